@@ -1,0 +1,54 @@
+// From an address to a channel, bank, row and column.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/dram/dram_config.h"
+
+namespace atlasim {
+
+struct DramLocation {
+  std::uint32_t bus = 0;
+  std::uint32_t group = 0;
+  std::uint32_t bank = 0;  ///< Counted over all groups.
+  std::uint32_t row = 0;
+  std::uint32_t column = 0;  ///< In bursts.
+  bool operator==(const DramLocation&) const = default;
+};
+
+/// Reads an address as a number with mixed bases, so that it is one-to-one for any counts.
+class DramAddressMap {
+ public:
+  /// Throws `InputError` if `config.address_map` is not a map of this device.
+  explicit DramAddressMap(const DramConfig& config);
+
+  [[nodiscard]] DramLocation locate(Address address) const;
+  /// The aligned range that is sure to lie in consecutive columns of one row.
+  [[nodiscard]] Bytes run_size() const { return run_size_; }
+  /// The address of column 0 of `row` in the bank that holds address 0.
+  [[nodiscard]] Address row_address(Count row) const;
+
+  static std::string allowed();
+
+ private:
+  enum Field : std::uint8_t { kColumn, kChannel, kPseudoChannel, kGroup, kBank, kRow, kFields };
+  using Fields = std::array<Count, kFields>;
+  struct Digit {
+    Field field;
+    Radix radix;
+    Count weight;  ///< Within its field.
+  };
+
+  Radix burst_;
+  Radix buses_;
+  Radix banks_;
+  Radix groups_;
+  Count pseudo_channels_;
+  Count columns_;
+  AddressHash hash_;
+  std::vector<Digit> digits_;
+  Bytes run_size_;
+};
+
+}  // namespace atlasim

@@ -1,0 +1,116 @@
+#include "models/dram/dram_channel.h"
+
+#include <fmt/core.h>
+
+namespace atlasim {
+namespace {
+
+enum BankState : std::uint8_t { kBankClosed, kBankOpen, kBankRefreshing };
+constexpr std::array<std::string_view, 3> kBankStateNames{"closed", "open", "refresh"};
+constexpr std::array<std::string_view, 7> kCommandSignalNames{"idle", "ACT", "PRE", "RD", "WR", "REF", "REFPB"};
+
+}  // namespace
+
+DramChannel::DramChannel(Wheel& wheel, const DramConfig& config, std::uint32_t bus)
+    : device(config, bus, config.stagger_refresh ? ratio(bus, config.buses()) : 0),
+      queue(config, device),
+      wheel_(wheel),
+      timebase_(wheel.clock().hertz, config.hertz),
+      timing_(config.timing()),
+      page_policy_(config.page_policy),
+      bank_signals_(config.banks()) {}
+
+void DramChannel::add(DramRequest& request) {
+  const DramClock now = std::max(decided_, timebase_.clock_at(wheel_.now()));
+  settle();
+  queue.add(request);
+  queue_signal_.set(wheel_.now(), queue.size());
+  if (plan_.request == nullptr || queue.upsets(request, plan_, now)) replan(now);
+}
+
+void DramChannel::settle() {
+  if (queue.empty()) device.refresh_until(timebase_.clock_at(wheel_.now()));
+}
+
+void DramChannel::replan(DramClock now) {
+  decided_ = now;
+  plan_ = queue.plan(now);
+  issue_.unlink();
+  wheel_.schedule<&DramChannel::issue>(this, issue_, timebase_.cycle_at(std::min(plan_.start, device.refresh_due())));
+}
+
+void DramChannel::issue() {
+  if (device.refresh_due() <= plan_.start) {
+    const DramClock due = device.refresh_due();
+    device.refresh_until(due);
+    replan(std::max(decided_, due));
+    return;
+  }
+  const DramPlan plan = std::exchange(plan_, {});
+  DramRequest& request = *plan.request;
+  const DramClock data_delay = request.is_write ? timing_.cwl : timing_.cl;
+  charge_gap(plan, plan.start + data_delay);
+  ++counters.requests;
+  if (device.is_open(request.location)) ++counters.row_hits;
+
+  const DramClock end = device.issue(request, plan.from, plan.start) + data_delay + timing_.burst;
+  counters.in_use += std::max<DramClock>(0, end - data_end_);
+  data_end_ = std::max(data_end_, end);
+  queue.remove(request);
+  queue_signal_.set(wheel_.now(), queue.size());
+  if (page_policy_ == PagePolicy::closed || (page_policy_ == PagePolicy::adaptive && !queue.wants_row(request.location))) {
+    device.close(request.location.bank, plan.start);
+  }
+  decided_ = plan.start;
+  if (!queue.empty()) replan(plan.start);
+  on_issued(request, end);
+}
+
+/// Blames the bus's silence before `data_start` on what held the request up.
+void DramChannel::charge_gap(const DramPlan& plan, DramClock data_start) {
+  if (data_start <= data_end_) return;
+  const DramRequest& request = *plan.request;
+  const DramClock gap = std::min(data_start - data_end_, plan.start - request.arrival);
+  data_end_ = data_start;
+  if (!device.is_open(request.location) && device.row_ready(request, plan.from) > device.bus_ready(request, 0)) {
+    (device.was_refreshed(request.location) ? counters.refresh : counters.row_miss) += gap;
+  } else {
+    (device.was_writing() != request.is_write ? counters.turnaround : counters.in_use) += gap;
+  }
+}
+
+void DramChannel::expose(Probes& probes, const std::string& name) {
+  constexpr auto kDetail = Probes::Detail::transaction;
+  probes.signals.push_back({name + ".command", &command_signal_, Probes::Kind::state, kDetail, kCommandSignalNames});
+  probes.signals.push_back({name + ".queue", &queue_signal_, Probes::Kind::level, kDetail});
+  for (std::size_t bank = 0; bank < bank_signals_.size(); ++bank) {
+    probes.signals.push_back(
+        {fmt::format("{}.bank{}", name, bank), &bank_signals_[bank], Probes::Kind::state, kDetail, kBankStateNames});
+  }
+}
+
+bool DramChannel::is_watched() const {
+  return command_signal_.is_watched() || std::ranges::any_of(bank_signals_, &Signal::is_watched);
+}
+
+void DramChannel::show(const DramCommand& command) const {
+  const Cycle at = timebase_.cycle_at(command.clock);
+  command_signal_.set(at, 1 + static_cast<Count>(command.kind));
+  command_signal_.set(std::max(at + 1, timebase_.cycle_at(command.clock + 1)), Signal::kPulseEnd);
+  const auto refresh = [&](const Signal& bank, DramClock length) {
+    bank.set(at, kBankRefreshing);
+    bank.set(timebase_.cycle_at(command.clock + length), Signal::kPulseEnd);
+  };
+  const Signal& bank = bank_signals_[command.location.bank];
+  switch (command.kind) {
+    case DramCommand::Kind::activate: return bank.set(at, kBankOpen);
+    case DramCommand::Kind::precharge: return bank.set(at, kBankClosed);
+    case DramCommand::Kind::refresh_bank: return refresh(bank, timing_.rfc_pb);
+    case DramCommand::Kind::refresh:
+      for (const Signal& each : bank_signals_) refresh(each, timing_.rfc);
+      return;
+    default: return;
+  }
+}
+
+}  // namespace atlasim

@@ -1,0 +1,70 @@
+// The memory controller of one die, with all of its stacks.
+#pragma once
+
+#include <deque>
+
+#include "models/common/context.h"
+#include "models/common/histogram.h"
+#include "models/common/sparse_memory.h"
+#include "models/dram/dram_channel.h"
+
+namespace atlasim {
+
+struct DramCounters {
+  std::array<Bytes, kTensorIds> read_bytes{};
+  std::array<Bytes, kTensorIds> write_bytes{};
+  Histogram read_latency;  ///< In DRAM clocks, from acceptance to the end of the data.
+};
+
+/// Cuts transactions into runs within a row and hands them to the channels. A transaction that finds
+/// a queue full holds up its own socket and no other. Data moves on arrival, so it keeps that order.
+class DramController : public sc_core::sc_module {
+ public:
+  /// The controller serves the addresses from `base` on.
+  DramController(const sc_core::sc_module_name& name, Context& context, const DramConfig& config, Address base);
+
+  /// One more socket, during elaboration.
+  Responder& add_port();
+
+  DramCounters counters;
+  /// Observers of each transaction as it arrives, and of each command as it is decided.
+  std::function<void(const Transaction&, DramClock)> on_arrival;
+  std::function<void(const DramCommand&)> on_command;
+
+  [[nodiscard]] const DramAddressMap& map() const { return map_; }
+  [[nodiscard]] const std::deque<DramChannel>& channels() const { return channels_; }
+  void settle();
+  void reset_counters();
+  void expose(Probes& probes, const std::string& name);
+
+ private:
+  /// A transaction of which only the bytes before `next` are queued.
+  struct Admission {
+    Transaction* transaction;
+    Address next;
+    Cycle at;
+  };
+
+  void start_of_simulation() override;
+  Reception receive(Transaction& transaction, Cycle& at);
+  bool admit(Admission& admission);
+  void issued(DramRequest& request, DramClock data_end);
+  void finish_part(Transaction& transaction, Cycle at) const;
+  void move_data(Transaction& transaction);
+  [[nodiscard]] bool is_posted(const Transaction& transaction) const { return posts_writes_ && transaction.is_write(); }
+
+  Context& context_;
+  Address base_;
+  DramAddressMap map_;
+  DramTimebase timebase_;
+  Radix burst_;
+  Cycle latency_;
+  bool posts_writes_;
+  std::deque<Responder> ports_;
+  Pool<DramRequest> requests_;
+  std::deque<DramChannel> channels_;
+  std::vector<std::array<std::deque<Admission>, 2>> held_;  ///< For each channel: reads, writes.
+  SparseMemory memory_;
+};
+
+}  // namespace atlasim

@@ -1,0 +1,51 @@
+// Which half, bank and set an address belongs to.
+#pragma once
+
+#include "models/l2/cache_config.h"
+
+namespace atlasim {
+
+class CacheMap {
+ public:
+  explicit CacheMap(const CacheConfig& config)
+      : is_split_(config.halves == 2),
+        home_shift_(std::countr_zero(config.home_unit)),
+        unit_shift_(std::countr_zero(config.bank_unit)),
+        line_shift_(std::countr_zero(config.line_size)),
+        banks_(config.banks / config.halves),
+        hash_(config.bank_hash) {}
+
+  [[nodiscard]] Count banks_per_half() const { return banks_.base(); }
+
+  /// Of each two neighbouring units, a hash gives one to each half.
+  [[nodiscard]] Count home(Address address) const {
+    const Count unit = address >> home_shift_;
+    return is_split_ ? (unit ^ random_at(1, unit >> 1) >> 63) & 1 : 0;
+  }
+
+  /// The bank within a half: a line and its copy lie in twin banks.
+  [[nodiscard]] Count bank(Address address) const {
+    const Count unit = within_half(address) >> unit_shift_;
+    return stir(hash_, banks_, banks_.remainder(unit), banks_.quotient(unit));
+  }
+
+  /// Counts the lines of one bank in address order; modulo the bank's sets, it is the set.
+  [[nodiscard]] Count index_in_bank(Address address) const {
+    const Count unit = banks_.quotient(within_half(address) >> unit_shift_);
+    return (unit << unit_shift_ | (address & ((Count{1} << unit_shift_) - 1))) >> line_shift_;
+  }
+
+ private:
+  [[nodiscard]] Address within_half(Address address) const {
+    return is_split_ ? address >> (home_shift_ + 1) << home_shift_ | (address & ((Count{1} << home_shift_) - 1)) : address;
+  }
+
+  bool is_split_;
+  int home_shift_;
+  int unit_shift_;
+  int line_shift_;
+  Radix banks_;
+  AddressHash hash_;
+};
+
+}  // namespace atlasim

@@ -1,0 +1,44 @@
+// A workload on a platform, read and checked, ready to run.
+#pragma once
+
+#include "platforms/platform.h"
+#include "testbenches/kernels/kernel.h"
+
+namespace atlasim {
+
+/// The version of the workload, platform and config.yaml formats, under the key `version`.
+inline constexpr Count kInputVersion = 1;
+
+struct ExperimentInput {
+  Settings workload;             ///< May hold `platform`, as a name, a file or a map.
+  std::string origin;            ///< Where the workload starts, to blame for missing keys.
+  std::filesystem::path folder;  ///< Against which its files are found.
+  std::string platform;          ///< `--platform`: a name or a file; empty for the workload's own.
+  Settings overrides;            ///< `--set`: platform parameters, and workload keys under `workload.`.
+
+  static ExperimentInput from_file(const std::filesystem::path& workload);
+};
+
+/// Building one starts no simulation, so a process may build any number. Throws `InputError`.
+class Experiment {
+ public:
+  explicit Experiment(ExperimentInput input);
+
+  [[nodiscard]] const Platform& platform() const { return *platform_; }
+  [[nodiscard]] Kernel& kernel() const { return *kernel_; }
+  [[nodiscard]] const std::string& kernel_name() const { return kernel_name_; }
+  [[nodiscard]] const Schema& schema() const { return schema_; }
+
+  /// Gives each tensor its address. Refuses tensors that do not fit in memory.
+  void place_tensors(PageTable& pages) const;
+  /// Every effective value, as a workload that repeats the run from any folder.
+  [[nodiscard]] std::string config_yaml() const;
+
+ private:
+  std::unique_ptr<Platform> platform_;
+  std::string kernel_name_;
+  std::unique_ptr<Kernel> kernel_;
+  Schema schema_;
+};
+
+}  // namespace atlasim

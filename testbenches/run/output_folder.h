@@ -1,0 +1,38 @@
+// Writing a set of files so that a failure leaves the earlier set whole.
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <string_view>
+
+namespace atlasim {
+
+/// Creates a file whose stream throws on any failure, a full disk included. Call `close` on it.
+std::ofstream create_file(const std::filesystem::path& path);
+/// Writes a whole file under another name and then renames it, so that it is never seen half-written.
+void write_file(const std::filesystem::path& path, std::string_view text);
+
+/// Files are written to `staging()`, and appear in the folder only on `publish`.
+class OutputFolder {
+ public:
+  /// Throws `InputError` if the folder cannot be written.
+  explicit OutputFolder(std::filesystem::path folder);
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+  ~OutputFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return folder_; }
+  [[nodiscard]] const std::filesystem::path& staging() const { return staging_; }
+
+  /// Replaces the files of the earlier run, if any. Other files in the folder stay.
+  void publish();
+  /// Keeps what a failed run wrote, if anything, in `failed/` inside the folder, and says whether it did.
+  bool publish_failure();
+
+ private:
+  std::filesystem::path folder_;
+  std::filesystem::path staging_;
+  bool was_created_ = false;
+};
+
+}  // namespace atlasim
