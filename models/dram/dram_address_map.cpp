@@ -7,7 +7,8 @@
 namespace atlasim {
 namespace {
 
-constexpr std::array<std::string_view, 6> kFieldNames{"column", "channel", "pseudo_channel", "bank_group", "bank", "row"};
+constexpr std::array<std::string_view, 6> kFieldNames{"column",     "channel", "pseudo_channel",
+                                                      "bank_group", "bank",    "row"};
 
 constexpr auto kNamedMaps = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"dramsim3", "column channel pseudo_channel bank bank_group row"},
@@ -87,7 +88,8 @@ Address DramAddressMap::row_address(Count row) const {
   const Count bank = banks_.remainder(banks_.base() - stir(hash_, banks_, 0, row));
   const Count run = (row * banks_.base() + bank) * columns_ * burst_.base() / run_size_;
   const Count bus = buses_.remainder(buses_.base() - stir(hash_, buses_, 0, run));
-  const Fields fields{0, bus / pseudo_channels_, bus % pseudo_channels_, groups_.remainder(bank), groups_.quotient(bank), row};
+  const Fields fields{
+      0, bus / pseudo_channels_, bus % pseudo_channels_, groups_.remainder(bank), groups_.quotient(bank), row};
   Address address = 0;
   Bytes weight = burst_.base();
   for (const Digit& digit : digits_) {

@@ -58,7 +58,8 @@ void DramChannel::issue() {
   data_end_ = std::max(data_end_, end);
   queue.remove(request);
   queue_signal_.set(wheel_.now(), queue.size());
-  if (page_policy_ == PagePolicy::closed || (page_policy_ == PagePolicy::adaptive && !queue.wants_row(request.location))) {
+  if (page_policy_ == PagePolicy::closed ||
+      (page_policy_ == PagePolicy::adaptive && !queue.wants_row(request.location))) {
     device.close(request.location.bank, plan.start);
   }
   decided_ = plan.start;

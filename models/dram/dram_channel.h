@@ -15,7 +15,9 @@ class DramTimebase {
         cycles_per_clock_(static_cast<Count>(platform_hertz / dram_hertz * 0x1p56)) {}
 
   /// The clock that is running at the start of `cycle`.
-  [[nodiscard]] DramClock clock_at(Cycle cycle) const { return static_cast<DramClock>(scale(cycle, clocks_per_cycle_)); }
+  [[nodiscard]] DramClock clock_at(Cycle cycle) const {
+    return static_cast<DramClock>(scale(cycle, clocks_per_cycle_));
+  }
   /// The cycle that is running at the start of `clock`.
   [[nodiscard]] Cycle cycle_at(DramClock clock) const { return scale(static_cast<Count>(clock), cycles_per_clock_); }
 

@@ -68,12 +68,14 @@ void DramConfig::declare(Schema& schema) {
   declare_timing(schema, clocks);
   declare_energy(schema, energy);
 
-  schema.choice("dram.scheduler", scheduler, kSchedulerNames, "frfcfs: the request that can go first; fcfs: the oldest");
+  schema.choice("dram.scheduler", scheduler, kSchedulerNames,
+                "frfcfs: the request that can go first; fcfs: the oldest");
   schema.choice("dram.page_policy", page_policy, kPagePolicyNames,
                 "Close a row on a conflict, after every request, or when no queued request wants it");
   schema.choice("dram.write_drain", write_drain, kWriteDrainNames,
                 "watermark: writes go in batches; eager: they compete with reads");
-  schema.real("dram.drain_start", drain_start, Dimension::number, {0, 1}, "Share of the write queue that starts a batch");
+  schema.real("dram.drain_start", drain_start, Dimension::number, {0, 1},
+              "Share of the write queue that starts a batch");
   schema.real("dram.drain_stop", drain_stop, Dimension::number, {0, 1}, "Share of the write queue that a batch leaves");
   schema.choice("dram.write_response", write_response, kWriteResponseNames,
                 "Answer a write when it is queued, or when it has reached the device");

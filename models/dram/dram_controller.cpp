@@ -43,7 +43,8 @@ void DramController::start_of_simulation() {
 
 Reception DramController::receive(Transaction& transaction, Cycle& at) {
   if (context_.carries_data) move_data(transaction);
-  if (on_arrival) [[unlikely]] on_arrival(transaction, timebase_.clock_at(at));
+  if (on_arrival) [[unlikely]]
+    on_arrival(transaction, timebase_.clock_at(at));
   (transaction.is_write() ? counters.write_bytes : counters.read_bytes)[transaction.attributes.tensor] +=
       transaction.bytes();
   transaction.scratch = 1;  // Parts under way; admission itself counts as one.

@@ -78,7 +78,8 @@ void DramDevice::close(std::uint32_t bank, DramClock from) {
   Bank& state = banks_[bank];
   if (state.row == kClosed) return;
   const DramClock clock = std::max(from, state.next_precharge);
-  if (on_command) [[unlikely]] report(clock, DramCommand::Kind::precharge, location_of(bank));
+  if (on_command) [[unlikely]]
+    report(clock, DramCommand::Kind::precharge, location_of(bank));
   state.row = kClosed;
   postpone(state.next_activate, clock + timing_.rp);
 }

@@ -47,14 +47,16 @@ class DramDevice {
 
   /// The first clock at which the row of `run` could take a column command, if work on it starts at `from`.
   [[nodiscard]] DramClock row_ready(const DramRun& run, DramClock from) const {
-    const DramClock activate = is_open(run.location) ? banks_[run.location.bank].activated : activate_clock(run.location, from);
+    const DramClock activate =
+        is_open(run.location) ? banks_[run.location.bank].activated : activate_clock(run.location, from);
     return std::max(from, activate + (run.is_write ? timing_.rcd_write : timing_.rcd_read));
   }
 
   /// The first clock from `from` on at which the data bus could take `run`.
   [[nodiscard]] DramClock bus_ready(const DramRun& run, DramClock from) const {
     const std::size_t direction = run.is_write ? 1 : 0;
-    const DramClock start = std::max({from, next_column_[direction], groups_[run.location.group].next_column[direction]});
+    const DramClock start =
+        std::max({from, next_column_[direction], groups_[run.location.group].next_column[direction]});
     if (start >= last_column_ + timing_.ccd_s) return start;
     // The latest run, being in one bank group, leaves gaps: this one slots into them.
     return start + (last_column_ + timing_.ccd_s - start) % timing_.ccd_l;
@@ -96,7 +98,8 @@ class DramDevice {
   void refresh_next_bank();
   [[nodiscard]] DramLocation location_of(std::uint32_t bank) const;
   void report(DramClock clock, DramCommand::Kind kind, const DramLocation& at) const {
-    if (on_command) [[unlikely]] on_command({clock, kind, at});
+    if (on_command) [[unlikely]]
+      on_command({clock, kind, at});
   }
 
   DramTiming timing_;

@@ -7,7 +7,9 @@
 namespace atlasim {
 namespace {
 
-Count share_of_queue(double share, Count depth) { return static_cast<Count>(std::llround(share * static_cast<double>(depth))); }
+Count share_of_queue(double share, Count depth) {
+  return static_cast<Count>(std::llround(share * static_cast<double>(depth)));
+}
 
 }  // namespace
 

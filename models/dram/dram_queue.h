@@ -10,7 +10,8 @@ namespace atlasim {
 struct Transaction;
 
 /// The part of a transaction that lies in one row.
-struct DramRequest : DramRun, boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> {
+struct DramRequest : DramRun,
+                     boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> {
   DramClock arrival = 0;
   Count serial = 0;
   Count blockers = 0;                  ///< Older requests for the same bytes that must go first.
@@ -70,9 +71,9 @@ class DramQueue {
   DramClock max_wait_;
   DramClock look_back_;
   std::array<Side, 2> sides_;
-  boost::intrusive::list<DramRequest,
-                         boost::intrusive::member_hook<DramRequest, decltype(DramRequest::by_age), &DramRequest::by_age>,
-                         boost::intrusive::constant_time_size<false>>
+  boost::intrusive::list<
+      DramRequest, boost::intrusive::member_hook<DramRequest, decltype(DramRequest::by_age), &DramRequest::by_age>,
+      boost::intrusive::constant_time_size<false>>
       by_age_;
   Count serial_ = 0;
   Count blocked_ = 0;
