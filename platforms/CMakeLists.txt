@@ -1,0 +1,16 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB presets CONFIGURE_DEPENDS presets/*.yaml)
+file(GLOB devices CONFIGURE_DEPENDS devices/*.yaml)
+add_library(atlasim_platforms OBJECT ${sources})
+atlasim_embed(atlasim_platforms preset_files ${presets})
+atlasim_embed(atlasim_platforms device_files ${devices})
+target_link_libraries(atlasim_platforms PUBLIC atlasim_headers)
+set_target_properties(atlasim_platforms PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+# atlasim::atlasim is the models and the platforms. It is linked whole, as policies register themselves.
+add_library(atlasim_archive STATIC $<TARGET_OBJECTS:atlasim_models> $<TARGET_OBJECTS:atlasim_platforms>)
+set_target_properties(atlasim_archive PROPERTIES OUTPUT_NAME atlasim)
+add_library(atlasim_library INTERFACE)
+target_link_libraries(atlasim_library INTERFACE $<LINK_LIBRARY:WHOLE_ARCHIVE,atlasim_archive> atlasim_headers)
+set_target_properties(atlasim_library PROPERTIES EXPORT_NAME atlasim)
+add_library(atlasim::atlasim ALIAS atlasim_library)
