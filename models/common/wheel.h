@@ -49,8 +49,8 @@ class Wheel : public sc_core::sc_module {
   }
 
   /// As `schedule`, for a step that may be on the wheel already: the earlier time wins.
-  template <auto Method, class Owner>
-  void wake(Owner* owner, Step& step, Cycle at) {
+  template <auto Method, class Owner, class Item>
+  void wake(Owner* owner, Item& step, Cycle at) {
     if (step.is_linked()) {
       if (step.due_ <= at) return;
       step.unlink();

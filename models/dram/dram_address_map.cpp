@@ -83,13 +83,14 @@ DramLocation DramAddressMap::locate(Address address) const {
   return {narrow(bus), narrow(groups_.remainder(bank)), narrow(bank), narrow(fields[kRow]), narrow(fields[kColumn])};
 }
 
-Address DramAddressMap::row_address(Count row) const {
+Address DramAddressMap::address_of(const DramLocation& at) const {
   // Undo the hashes of `locate`, then put the digits together again.
-  const Count bank = banks_.remainder(banks_.base() - stir(hash_, banks_, 0, row));
-  const Count run = (row * banks_.base() + bank) * columns_ * burst_.base() / run_size_;
-  const Count bus = buses_.remainder(buses_.base() - stir(hash_, buses_, 0, run));
+  const Count bank = banks_.remainder(banks_.base() + at.bank - stir(hash_, banks_, 0, at.row));
+  const Count run = ((at.row * banks_.base() + bank) * columns_ + at.column) * burst_.base() / run_size_;
+  const Count bus = buses_.remainder(buses_.base() + at.bus - stir(hash_, buses_, 0, run));
   const Fields fields{
-      0, bus / pseudo_channels_, bus % pseudo_channels_, groups_.remainder(bank), groups_.quotient(bank), row};
+      at.column, bus / pseudo_channels_, bus % pseudo_channels_, groups_.remainder(bank), groups_.quotient(bank),
+      at.row};
   Address address = 0;
   Bytes weight = burst_.base();
   for (const Digit& digit : digits_) {

@@ -26,8 +26,8 @@ class DramAddressMap {
   [[nodiscard]] DramLocation locate(Address address) const;
   /// The aligned range that is sure to lie in consecutive columns of one row.
   [[nodiscard]] Bytes run_size() const { return run_size_; }
-  /// The address of column 0 of `row` in the bank that holds address 0.
-  [[nodiscard]] Address row_address(Count row) const;
+  /// The inverse of `locate`.
+  [[nodiscard]] Address address_of(const DramLocation& at) const;
 
   static std::string allowed();
 

@@ -52,7 +52,9 @@ Reception DramController::receive(Transaction& transaction, Cycle& at) {
   Admission admission{&transaction, transaction.address() - base_, at};
   if (!admit(admission)) return Reception::held;
   --transaction.scratch;
-  return is_posted(transaction) ? Reception::completed : Reception::accepted;
+  if (!is_posted(transaction)) return Reception::accepted;
+  ++at;
+  return Reception::completed;
 }
 
 bool DramController::admit(Admission& admission) {
@@ -92,7 +94,7 @@ void DramController::issued(DramRequest& request, DramClock data_end) {
     held.pop_front();
     if (!admit(admission)) continue;
     admission.transaction->entrance().accept(*admission.transaction);
-    finish_part(*admission.transaction, context_.wheel.now());
+    finish_part(*admission.transaction, context_.wheel.now() + 1);
   }
 }
 
