@@ -10,6 +10,7 @@ constexpr std::array<std::string_view, 2> kSchedulerNames{"frfcfs", "fcfs"};
 constexpr std::array<std::string_view, 3> kPagePolicyNames{"open", "closed", "adaptive"};
 constexpr std::array<std::string_view, 2> kWriteDrainNames{"watermark", "eager"};
 constexpr std::array<std::string_view, 3> kRefreshNames{"all_bank", "per_bank", "none"};
+constexpr std::array<std::string_view, 2> kQueueEntryNames{"request", "burst"};
 constexpr std::array<std::string_view, 2> kWriteResponseNames{"accepted", "written"};
 
 void declare_timing(Schema& schema, BasicDramTiming<Count>& t) {
@@ -84,8 +85,12 @@ void DramConfig::declare(Schema& schema) {
   schema.text("dram.address_map", address_map, "A named map, or address fields from the lowest up").allowed =
       DramAddressMap::allowed();
   schema.choice("dram.address_hash", address_hash, kAddressHashNames, "How upper address bits stir channel and bank");
-  schema.count("dram.read_queue", read_queue, {1, 1024}, "Reads that one pseudo-channel holds");
-  schema.count("dram.write_queue", write_queue, {1, 1024}, "Writes that one pseudo-channel holds");
+  schema.choice("dram.queue_entry", queue_entry, kQueueEntryNames,
+                "What takes one entry of a queue: a request's part in one row, or each of its bursts");
+  schema.count("dram.bank_window", bank_window, {1, 1024},
+               "The oldest entries of a bank among which a row hit may go first");
+  schema.count("dram.read_queue", read_queue, {1, 1024}, "Entries for reads in one pseudo-channel");
+  schema.count("dram.write_queue", write_queue, {1, 1024}, "Entries for writes in one pseudo-channel");
   schema.count("dram.max_wait", max_wait, {1, 1 << 20}, "A request that has waited this long goes next").unit =
       "DRAM clocks";
   schema.duration("dram.latency", latency, "Controller, PHY and wires, there and back");

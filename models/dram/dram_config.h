@@ -33,6 +33,7 @@ enum class DramScheduler : std::uint8_t { frfcfs, fcfs };
 enum class PagePolicy : std::uint8_t { open, closed, adaptive };
 enum class WriteDrain : std::uint8_t { watermark, eager };
 enum class Refresh : std::uint8_t { all_bank, per_bank, none };
+enum class QueueEntry : std::uint8_t { request, burst };
 enum class WriteResponse : std::uint8_t { accepted, written };
 
 struct DramConfig {
@@ -57,6 +58,8 @@ struct DramConfig {
   bool stagger_refresh = false;
   std::string address_map;
   AddressHash address_hash{};
+  QueueEntry queue_entry{};
+  Count bank_window = 1024;
   Count read_queue = 0;
   Count write_queue = 0;
   double drain_start = 0;

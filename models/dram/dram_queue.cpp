@@ -17,6 +17,8 @@ DramQueue::DramQueue(const DramConfig& config, const DramDevice& device)
     : device_(device),
       in_order_(config.scheduler == DramScheduler::fcfs),
       batches_writes_(config.write_drain == WriteDrain::watermark),
+      counts_bursts_(config.queue_entry == QueueEntry::burst),
+      bank_window_(in_order_ ? 1 : config.bank_window),
       drain_start_(std::max<Count>(1, share_of_queue(config.drain_start, config.write_queue))),
       drain_stop_(share_of_queue(config.drain_stop, config.write_queue)),
       max_wait_(static_cast<DramClock>(config.max_wait)),
@@ -51,7 +53,7 @@ void DramQueue::add(DramRequest& request) {
   Side& own = side(request.is_write);
   own.banks[request.location.bank].push_back(request);
   own.busy_banks |= std::uint64_t{1} << request.location.bank;
-  ++own.size;
+  own.size += entries(request);
   by_age_.push_back(request);
 }
 
@@ -60,9 +62,9 @@ void DramQueue::remove(DramRequest& request) {
   BankList& bank = own.banks[request.location.bank];
   bank.erase(bank.iterator_to(request));
   if (bank.empty()) own.busy_banks &= ~(std::uint64_t{1} << request.location.bank);
-  --own.size;
+  own.size -= entries(request);
   by_age_.erase(by_age_.iterator_to(request));
-  if (batch_left_ > 0) --batch_left_;
+  batch_left_ -= std::min(batch_left_, entries(request));
   if (blocked_ == 0) return;
   for_each_clash(request, [&](DramRequest& younger) {
     --younger.blockers;
@@ -77,19 +79,23 @@ DramPlan DramQueue::plan_for(DramRequest& request, DramClock now) const {
   return {&request, from, device_.bus_ready(request, std::max(now, device_.row_ready(request, from)))};
 }
 
+/// A bank offers its oldest row hit within the window, or else its oldest request.
+DramRequest& DramQueue::offer_of(BankList& bank) const {
+  Count seen = 0;
+  for (auto request = bank.begin(); request != bank.end() && seen < bank_window_; seen += entries(*request++)) {
+    if (device_.is_open(request->location)) return request->blockers == 0 ? *request : bank.front();
+  }
+  return bank.front();
+}
+
 void DramQueue::improve(DramPlan& best, bool is_write, DramClock now) {
   Side& own = side(is_write);
   for (std::uint64_t banks = own.busy_banks; banks != 0; banks &= banks - 1) {
-    // Each bank offers its oldest row hit, or else its oldest request.
-    BankList& bank = own.banks[static_cast<std::size_t>(std::countr_zero(banks))];
-    auto offer = in_order_ ? bank.begin() : std::find_if(bank.begin(), bank.end(), [&](const DramRequest& request) {
-      return device_.is_open(request.location);
-    });
-    if (offer == bank.end() || offer->blockers != 0) offer = bank.begin();
-    if (offer->blockers != 0) continue;
-    const DramPlan plan = plan_for(*offer, now);
+    DramRequest& offer = offer_of(own.banks[static_cast<std::size_t>(std::countr_zero(banks))]);
+    if (offer.blockers != 0) continue;
+    const DramPlan plan = plan_for(offer, now);
     if (best.request == nullptr ||
-        (in_order_ || plan.start == best.start ? offer->serial < best.request->serial : plan.start < best.start)) {
+        (in_order_ || plan.start == best.start ? offer.serial < best.request->serial : plan.start < best.start)) {
       best = plan;
     }
   }

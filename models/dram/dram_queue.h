@@ -57,6 +57,8 @@ class DramQueue {
   [[nodiscard]] const Side& side(bool is_write) const { return sides_[is_write ? 1 : 0]; }
   Side& side(bool is_write) { return sides_[is_write ? 1 : 0]; }
   [[nodiscard]] DramPlan plan_for(DramRequest& request, DramClock now) const;
+  [[nodiscard]] Count entries(const DramRequest& request) const { return counts_bursts_ ? request.bursts : 1; }
+  DramRequest& offer_of(BankList& bank) const;
   void improve(DramPlan& best, bool is_write, DramClock now);
   [[nodiscard]] bool should_turn() const;
   void turn(DramClock now);
@@ -66,6 +68,8 @@ class DramQueue {
   const DramDevice& device_;
   bool in_order_;
   bool batches_writes_;
+  bool counts_bursts_;
+  Count bank_window_;
   Count drain_start_;
   Count drain_stop_;
   DramClock max_wait_;
@@ -78,7 +82,7 @@ class DramQueue {
   Count serial_ = 0;
   Count blocked_ = 0;
   bool writing_ = false;
-  Count batch_left_ = 0;  ///< Requests to serve before the bus may turn round again.
+  Count batch_left_ = 0;  ///< Entries to serve before the bus may turn round again.
   DramClock turned_at_ = 0;
 };
 

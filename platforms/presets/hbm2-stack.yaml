@@ -15,8 +15,10 @@ dram:
   stagger_refresh: !published false
   address_map: !published dramsim3
   address_hash: !published none
-  # DRAMsim3 has 32 of each, and 8 commands for every bank behind them. These hold both stages.
-  read_queue: !fitted 64
+  queue_entry: !published burst
+  bank_window: !published 8
+  # DRAMsim3 has 32 reads, and 8 commands for every bank behind them. This one queue stands for both stages.
+  read_queue: !fitted 96
   write_queue: !fitted 32
   max_wait: !assumed 8192
   latency: !published 0 ns
