@@ -49,7 +49,8 @@ Reception DramController::receive(Transaction& transaction, Cycle& at) {
       transaction.bytes();
   transaction.scratch = 1;  // Parts under way; admission itself counts as one.
   transaction.ready = at;
-  Admission admission{&transaction, transaction.address() - base_, at};
+  const Address address = transaction.address() - base_;
+  Admission admission{&transaction, address, map_.locate(address), at};
   if (!admit(admission)) return Reception::held;
   --transaction.scratch;
   if (!is_posted(transaction)) return Reception::accepted;
@@ -61,8 +62,8 @@ bool DramController::admit(Admission& admission) {
   Transaction& transaction = *admission.transaction;
   const bool is_write = transaction.is_write();
   const Address end = transaction.address() - base_ + transaction.bytes();
-  while (admission.next < end) {
-    const DramLocation location = map_.locate(admission.next);
+  for (;;) {
+    const DramLocation& location = admission.location;
     DramChannel& channel = channels_[location.bus];
     if (!channel.queue.has_room(is_write)) {
       held_[location.bus][is_write ? 1 : 0].push_back(admission);
@@ -77,9 +78,10 @@ bool DramController::admit(Admission& admission) {
     request.transaction = is_posted(transaction) ? nullptr : &transaction;
     if (request.transaction != nullptr) ++transaction.scratch;
     channel.add(request);
+    if (run_end == end) return true;
     admission.next = run_end;
+    admission.location = map_.locate(run_end);
   }
-  return true;
 }
 
 void DramController::issued(DramRequest& request, DramClock data_end) {

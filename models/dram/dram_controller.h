@@ -42,6 +42,7 @@ class DramController : public sc_core::sc_module {
   struct Admission {
     Transaction* transaction;
     Address next;
+    DramLocation location;  ///< Of `next`.
     Cycle at;
   };
 

@@ -52,6 +52,9 @@ class DramDevice {
     return std::max(from, activate + (run.is_write ? timing_.rcd_write : timing_.rcd_read));
   }
 
+  /// No run of this kind can start before this clock.
+  [[nodiscard]] DramClock next_column(bool is_write) const { return next_column_[is_write ? 1 : 0]; }
+
   /// The first clock from `from` on at which the data bus could take `run`.
   [[nodiscard]] DramClock bus_ready(const DramRun& run, DramClock from) const {
     const std::size_t direction = run.is_write ? 1 : 0;

@@ -74,7 +74,7 @@ void DramQueue::remove(DramRequest& request) {
 
 // A controller opens a row while other banks use the bus. Deciding only when the column command is
 // due, and dating the precharge and activate back, gives the same commands with one decision.
-DramPlan DramQueue::plan_for(DramRequest& request, DramClock now) const {
+inline DramPlan DramQueue::plan_for(DramRequest& request, DramClock now) const {
   const DramClock from = std::max({request.arrival, turned_at_, now - look_back_});
   return {&request, from, device_.bus_ready(request, std::max(now, device_.row_ready(request, from)))};
 }
@@ -121,6 +121,11 @@ DramPlan DramQueue::plan(DramClock now) {
   DramPlan best;
   if (batches_writes_) {
     if (should_turn()) turn(now);
+    if (oldest.is_write == writing_ && device_.is_open(oldest.location)) {
+      // In a stream the oldest request can go as soon as any, so there is no need to look further.
+      const DramPlan first = plan_for(oldest, now);
+      if (first.start == std::max(now, device_.next_column(writing_))) return first;
+    }
     improve(best, writing_, now);
     if (best.request != nullptr) return best;
     turn(now);
@@ -134,7 +139,7 @@ DramPlan DramQueue::plan(DramClock now) {
 
 bool DramQueue::upsets(DramRequest& request, const DramPlan& plan, DramClock now) const {
   if (batches_writes_ && request.is_write != writing_) return should_turn();
-  return !in_order_ && plan_for(request, now).start < plan.start;
+  return !in_order_ && plan.start > device_.next_column(request.is_write) && plan_for(request, now).start < plan.start;
 }
 
 }  // namespace atlasim
