@@ -40,8 +40,9 @@ void DramChannel::replan(DramClock now) {
 }
 
 void DramChannel::issue() {
-  if (device.refresh_due() <= plan_.start) {
-    const DramClock due = device.refresh_due();
+  // Refresh goes first, but not for ever: with slow enough timings no request would fit between two refreshes.
+  if (const DramClock due = device.refresh_due();
+      due <= plan_.start && due < std::max(data_end_, plan_.request->arrival) + 2 * timing_.refi) {
     device.refresh_until(due);
     replan(std::max(decided_, due));
     return;

@@ -112,7 +112,8 @@ void DramConfig::check(const Schema& schema) const {
     schema.refuse(schema.culprit({"dram.timing.tRTW", "dram.timing.CL", "dram.timing.CWL", "dram.timing.burst"}),
                   "tRTW must be at least CL + burst - CWL, or write data would meet read data on the bus");
   }
-  const Count refreshing = refresh == Refresh::per_bank ? std::max(clocks.rfc_pb, banks() * clocks.rrefd) : clocks.rfc;
+  const Count spacing = std::max({clocks.rrefd, clocks.rrd_s, clocks.rrd_l, ceil_div(clocks.faw, 4)});
+  const Count refreshing = refresh == Refresh::per_bank ? std::max(clocks.rfc_pb, banks() * spacing) : clocks.rfc;
   if (refresh != Refresh::none && clocks.refi < 2 * (refreshing + clocks.rc + clocks.rp + clocks.rcd_read)) {
     schema.refuse(schema.culprit({"dram.timing.tREFI", "dram.timing.tRFC", "dram.timing.tRFCpb", "dram.refresh"}),
                   "tREFI must be at least twice a refresh and a row cycle, or refresh leaves no time for requests");

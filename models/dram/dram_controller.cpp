@@ -31,12 +31,15 @@ Responder& DramController::add_port() {
   return port;
 }
 
-void DramController::start_of_simulation() {
+void DramController::start_of_simulation() { watch_commands(on_command_); }
+
+void DramController::watch_commands(std::function<void(const DramCommand&)> observer) {
+  on_command_ = std::move(observer);
   for (DramChannel& channel : channels_) {
-    if (!on_command && !channel.is_watched()) continue;
+    if (!on_command_ && !channel.is_watched()) continue;
     channel.device.on_command = [this, &channel](const DramCommand& command) {
       channel.show(command);
-      if (on_command) on_command(command);
+      if (on_command_) on_command_(command);
     };
   }
 }

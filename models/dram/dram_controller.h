@@ -27,9 +27,11 @@ class DramController : public sc_core::sc_module {
   Responder& add_port();
 
   DramCounters counters;
-  /// Observers of each transaction as it arrives, and of each command as it is decided.
+  /// An observer of each transaction as it arrives.
   std::function<void(const Transaction&, DramClock)> on_arrival;
-  std::function<void(const DramCommand&)> on_command;
+
+  /// Reports each command from now on, as it is decided, to `observer` and to the signals that are being watched.
+  void watch_commands(std::function<void(const DramCommand&)> observer);
 
   [[nodiscard]] const DramAddressMap& map() const { return map_; }
   [[nodiscard]] const std::deque<DramChannel>& channels() const { return channels_; }
@@ -66,6 +68,7 @@ class DramController : public sc_core::sc_module {
   std::deque<DramChannel> channels_;
   std::vector<std::array<std::deque<Admission>, 2>> held_;  ///< For each channel: reads, writes.
   SparseMemory memory_;
+  std::function<void(const DramCommand&)> on_command_;
 };
 
 }  // namespace atlasim
