@@ -18,12 +18,12 @@ struct ChipOptions {
 /// SystemC elaborates once, so a process builds one chip. `config` must outlive it.
 class Chip : public sc_core::sc_module {
  public:
-  Chip(const sc_core::sc_module_name& name, const PlatformConfig& config, const ChipOptions& options = {});
+  Chip(const sc_core::sc_module_name& name, const PlatformConfig& platform, const ChipOptions& options = {});
 
   const PlatformConfig& config;
   Context context;
   std::deque<Die> dies;
-  std::deque<Link> die_links;  ///< One for each direction, if there are two dies.
+  std::optional<Link> die_link;
 
   /// The cores of one kind: die 0's, then die 1's. Vector cores 2i and 2i + 1 belong with cube core i.
   std::deque<AiCore>& cores(CoreKind kind) { return cores_[static_cast<std::size_t>(kind)]; }
@@ -51,8 +51,10 @@ class Chip : public sc_core::sc_module {
   Probes probes();
 
  private:
+  void add_cores(CoreKind kind);
   void debug(tlm::tlm_command command, Address address, std::byte* data, Bytes bytes);
 
+  CoreConfig core_config_;
   std::array<std::deque<AiCore>, 2> cores_;
   Requester debug_port_;
   Cycle epoch_ = 0;

@@ -13,10 +13,13 @@ namespace atlasim {
 
 class Die : public sc_core::sc_module {
  public:
+  /// For `attach`: an initiator that lies in neither half, and goes straight to the home of each address.
+  static constexpr Count kHomeHalf = 2;
+
   Die(const sc_core::sc_module_name& name, Context& context, const PlatformConfig& config, Count index);
 
   /// Connects an initiator that lies in the given half: to the fabric or, with no L2, to the DRAM.
-  /// Through an L2, a transaction must stay within one line.
+  /// Through an L2, a transaction must stay within one line, and have no byte enables.
   void attach(Requester& initiator, Count half);
 
   DramController dram;

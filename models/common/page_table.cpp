@@ -32,6 +32,7 @@ std::optional<Address> PageTable::allocate(Bytes bytes, Placement placement) {
     frames_.push_back(free.back());
     free.pop_back();
   }
+  ++allocations_;
   return start;
 }
 

@@ -31,6 +31,7 @@ class PageTable {
 
   /// The page-aligned address of `bytes` of new memory, or nothing if a die is full.
   std::optional<Address> allocate(Bytes bytes, Placement placement);
+  [[nodiscard]] Count allocations() const { return allocations_; }
 
   [[nodiscard]] Address translate(Address address) const {
     return frames_[page_.quotient(address)] + page_.remainder(address);
@@ -39,6 +40,7 @@ class PageTable {
  private:
   Radix page_;
   Count seed_;
+  Count allocations_ = 0;
   std::vector<std::vector<Address>> free_frames_;  ///< For each die.
   std::vector<Address> frames_;
 };

@@ -62,6 +62,10 @@ class Schema {
         [&field, names] { return std::string(names[static_cast<std::size_t>(field)]); });
   }
 
+  void require_all() {
+    for (Parameter& parameter : parameters_) parameter.required();
+  }
+
   /// Sets the fields. Refuses unknown keys, bad values and missing required keys; `origin` is the
   /// place to blame for what is missing.
   void apply(Settings settings, std::string origin);

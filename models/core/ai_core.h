@@ -34,8 +34,8 @@ class AiCore : public sc_core::sc_module {
   [[nodiscard]] CopyEngine* engine(Pipe pipe) const { return engines_[index(pipe)].get(); }
   /// Who waits for what, a line for each stuck pipe.
   [[nodiscard]] std::string describe_waits() const;
-  /// "file:line: core, pipe", to start a fault's message.
-  [[nodiscard]] std::string locate(SourceLine where, Pipe pipe) const;
+  /// "file:line: core", to start a fault's message.
+  [[nodiscard]] std::string locate(SourceLine where) const;
 
   void expose(Probes& probes, const std::string& name);
 
@@ -57,6 +57,7 @@ class AiCore : public sc_core::sc_module {
   // For the wheel.
   void issue();
   void poke_issue();
+  void check_for_hazard(const Instruction& instruction);
   void set_flag(Pipe from, Pipe to, Count id);
   bool take_flag(Pipe from, Pipe to, Count id);
   void show_flags(Pipe from, Pipe to) const;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <boost/container/static_vector.hpp>
-#include <source_location>
 #include <span>
 
 #include "models/common/rendezvous.h"
@@ -29,6 +28,7 @@ inline constexpr Count kFlagIds = 8;
 
 constexpr std::size_t index(Pipe pipe) { return static_cast<std::size_t>(pipe); }
 constexpr std::size_t index(Buffer buffer) { return static_cast<std::size_t>(buffer); }
+constexpr std::string_view name_of(CoreKind kind) { return kCoreKindNames[static_cast<std::size_t>(kind)]; }
 constexpr std::string_view name_of(Pipe pipe) { return kPipeNames[index(pipe)]; }
 constexpr std::string_view name_of(Buffer buffer) { return kBufferNames[index(buffer)]; }
 
@@ -54,7 +54,8 @@ struct SourceLine {
   unsigned line = 0;
 };
 
-/// How the cube and Fixpipe hand over L0C without flags.
+/// How the cube and Fixpipe hand over L0C without flags, in pieces of `kUnitFlagBytes`.
+inline constexpr Bytes kUnitFlagBytes = 512;
 enum class UnitFlag : std::uint8_t {
   off,
   keep,      ///< A multiply that waits until the last store has read its place.

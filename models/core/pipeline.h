@@ -19,6 +19,7 @@ class Pipeline {
 
   [[nodiscard]] Count queued() const { return queue_.size(); }
   [[nodiscard]] bool is_drained() const { return queue_.empty() && running_.empty(); }
+  [[nodiscard]] bool is_stalled_on(PipeState reason) const { return stall_ == reason; }
   /// The instruction that cannot start, if any.
   [[nodiscard]] const Instruction* head() const { return queue_.empty() ? nullptr : queue_.front(); }
 
@@ -31,11 +32,14 @@ class Pipeline {
 
  private:
   void advance();
-  /// Starts the instruction, or returns false and leaves the reason in `stall_`.
   bool try_start(Instruction& instruction);
+  /// Takes what the instruction waits for, or returns false and leaves the reason in `stall_`.
+  bool is_ready(Instruction& instruction);
   bool may_use_l0c(Instruction& instruction);
+  void release_l0c(const Instruction& instruction);
   void start_compute(Instruction& instruction);
   void start_copy(Instruction& instruction);
+  void move_data(Instruction& instruction);
   void complete(Instruction& instruction);
   void retire();
   void show_state();
@@ -49,6 +53,7 @@ class Pipeline {
   Count working_ = 0;  ///< Copies and computations that are not done.
   Cycle free_at_ = 0;
   Cycle head_since_ = kNever;
+  Cycle trailing_since_ = kNever;
   PipeState stall_ = PipeState::idle;
   PipeState background_ = PipeState::idle;
   Step advance_;

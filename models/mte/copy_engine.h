@@ -82,7 +82,6 @@ class CopyEngine : public sc_core::sc_module {
   void finish_row(Copy& copy);
   void arrive(Transaction& transaction);
   void finish_request(Transaction& transaction);
-  void release(Copy& copy);
 
   Context& context_;
   RequestSizes sizes_;

@@ -1,0 +1,35 @@
+#include "models/fabric/link.h"
+
+#include <fmt/core.h>
+
+namespace atlasim {
+
+Link::Lane::Lane(Wheel& wheel, const std::string& name, Bus& out, Bus& back, Cycle latency)
+    : entrance((name + "_entrance").c_str(), wheel), exit((name + "_exit").c_str(), wheel), wheel_(wheel) {
+  entrance.on_request = [this, &out, latency](Transaction& transaction, Cycle& at) {
+    const Cycle start = transaction.is_write() ? out.take(at, transaction.bytes()) : at;
+    last_exit_ = std::max(last_exit_, start + latency);
+    wheel_.schedule<&Lane::leave>(this, transaction, last_exit_);
+    return Reception::accepted;
+  };
+  entrance.on_debug = [this](Transaction& transaction) { exit.debug(transaction); };
+  exit.on_response = [this, &back, latency](Transaction& transaction, Cycle at) {
+    // The bus is booked in the order of the calls, so that an answer dated far ahead holds up no other.
+    if (transaction.is_read()) at = std::max(at, back.take(wheel_.now(), transaction.bytes()));
+    Responder::reply(transaction, at + latency);
+  };
+}
+
+Link::Link(const sc_core::sc_module_name& name, Context& context, double width, Cycle latency)
+    : sc_module(name), wheel_(context.wheel), latency_(latency), buses_{Bus(width), Bus(width)} {}
+
+Link::Lane& Link::add_lane(Count side) {
+  return lanes_.emplace_back(wheel_, fmt::format("{}_lane{}", basename(), lanes_.size()), buses_.at(side),
+                             buses_.at(1 - side), latency_);
+}
+
+void Link::reset_counters() {
+  for (Bus& bus : buses_) bus.reset_counters();
+}
+
+}  // namespace atlasim

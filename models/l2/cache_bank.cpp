@@ -1,0 +1,206 @@
+// A bank's sockets and queues, and the answers that it sends. Lookups and misses are in cache_bank_lines.cpp.
+#include "models/l2/cache_bank.h"
+
+#include <numeric>
+
+namespace atlasim {
+
+CacheBank::CacheBank(const sc_core::sc_module_name& name, Context& context, const CacheConfig& config, Place place,
+                     CacheCounters& counters, Occupancy& occupancy)
+    : sc_module(name),
+      from_cores("from_cores", context.wheel),
+      from_far("from_far", context.wheel),
+      to_far("to_far", context.wheel),
+      to_dram("to_dram", context.wheel),
+      invalidate("invalidate", context.wheel),
+      invalidated("invalidated", context.wheel),
+      context_(context),
+      wheel_(context.wheel),
+      config_(config),
+      counters_(counters),
+      occupancy_(occupancy),
+      map_(config),
+      half_(place.half),
+      line_shift_(std::countr_zero(config.line_size)),
+      twin_has_copies_(config.halves == 2 && config.far_copy != FarCopy::never),
+      latency_(context.cycles(config.latency)),
+      line_hold_(context.cycles(config.line_hold)),
+      word_hold_(context.cycles(config.atomic_word_hold)),
+      link_round_trip_(2 * context.cycles(config.link_latency)),
+      tags_(place.lines, config.ways, config.replacement),
+      store_(config, context.carries_data),
+      bus_(config.bank_width),
+      atomic_unit_(1 / std::max(1e-6, wheel_.clock().exact_cycles(config.atomic_time))),
+      free_entries_{config.misses, config.far_requests},
+      misses_(config.misses + config.far_requests) {
+  for (Miss& miss : misses_) {
+    unused_misses_.push_back(&miss);
+    miss.number = static_cast<std::uint16_t>(unused_misses_.size());
+  }
+  from_cores.on_request = [this](Transaction& transaction, Cycle& at) { return receive(cores_, transaction, at); };
+  from_far.on_request = [this](Transaction& transaction, Cycle& at) { return receive(far_, transaction, at); };
+  from_cores.on_debug = from_far.on_debug = [this](Transaction& transaction) { debug(transaction); };
+  to_far.on_response = to_dram.on_response = [this](Transaction& transaction, Cycle at) {
+    wheel_.schedule<&CacheBank::returned>(this, transaction, at);
+  };
+  invalidate.on_response = [this](Transaction& transaction, Cycle at) {
+    invalidated_at_ = at;
+    transaction.release();
+  };
+  invalidated.on_request = [this](Transaction& transaction, Cycle& at) {
+    if (const auto copy = find(transaction.address())) {
+      drop(*copy);
+      ++counters_.copies_invalidated;
+      at += link_round_trip_;
+    }
+    return Reception::completed;
+  };
+}
+
+Reception CacheBank::receive(Input& input, Transaction& transaction, Cycle at) {
+  transaction.ready = at;
+  // The twin's `far_requests` already bounds the other queue.
+  if (&input == &cores_ && input.size == config_.queue_depth) {
+    input.held = &transaction;
+    return Reception::held;
+  }
+  enqueue(input, transaction);
+  if (input.size == 1) await_next();
+  return Reception::accepted;
+}
+
+void CacheBank::enqueue(Input& input, Transaction& transaction) {
+  transaction.scratch = tags_.prepare_set(map_.index_in_bank(transaction.address()));
+  input.queue.push_back(transaction);
+  ++input.size;
+  queue_signal_.set(wheel_.now(), cores_.size + far_.size);
+}
+
+void CacheBank::await_next() {
+  Cycle ready = kNever;
+  for (const Input* input : {&cores_, &far_}) {
+    if (input->size > 0 && !input->is_stalled) ready = std::min(ready, input->queue.front().ready);
+  }
+  if (ready != kNever) wheel_.wake<&CacheBank::look_up_next>(this, look_up_, std::max(ready, bus_.free_at()));
+}
+
+void CacheBank::look_up_next() {
+  const auto ready = [](const Input& input) {
+    return input.size > 0 && !input.is_stalled ? input.queue.front().ready : kNever;
+  };
+  Input& input = ready(far_) <= ready(cores_) ? far_ : cores_;
+  if (std::max(ready(input), bus_.free_at()) <= wheel_.now()) {
+    Transaction& transaction = input.queue.front();
+    input.queue.pop_front();
+    if (look_up(transaction)) {
+      --input.size;
+      queue_signal_.set(wheel_.now(), cores_.size + far_.size);
+      if (Transaction* held = std::exchange(input.held, nullptr)) {
+        enqueue(input, *held);
+        from_cores.accept(*held);
+      }
+    } else {
+      input.queue.push_front(transaction);
+      input.is_stalled = true;
+    }
+  }
+  await_next();
+}
+
+void CacheBank::free_entry(bool is_far) {
+  ++free_entries(is_far);
+  if (!cores_.is_stalled && !far_.is_stalled) return;
+  cores_.is_stalled = far_.is_stalled = false;
+  await_next();
+}
+
+void CacheBank::serve(Transaction& transaction, Slot slot) {
+  Cycle at = take_turn(transaction, bus_.take(wheel_.now(), std::max(transaction.bytes(), config_.sector_size)));
+  if (transaction.is_read()) {
+    store_.read(tags_.number(slot), transaction);
+  } else {
+    Line& line = tags_.line(slot);
+    store_.write(tags_.number(slot), line, transaction);
+    if (is_from_core(transaction)) at = std::max(at, invalidate_copy(transaction.address()));
+    if (transaction.attributes.cache == CacheMode::disable && !transaction.is_atomic() && line.miss == 0) {
+      write_back(slot, nullptr);
+      drop(slot);
+    }
+  }
+  answer(transaction, at);
+}
+
+Cycle CacheBank::take_turn(const Transaction& transaction, Cycle at) {
+  if (line_hold_ != 0) at = line_turns_.take(tag_of(transaction.address()), at, line_hold_);
+  if (!transaction.is_atomic()) [[likely]] return at;
+  ++counters_.atomics;
+  Cycle done = at;
+  for (Count word = transaction.address() / 4; word * 4 < transaction.address() + transaction.bytes(); ++word) {
+    done = std::max(done, word_turns_.take(word, atomic_unit_.take(at, 1), word_hold_) + word_hold_);
+  }
+  return done;
+}
+
+Cycle CacheBank::invalidate_copy(Address address) {
+  if (!twin_has_copies_) return 0;
+  invalidate.send(context_.transactions.make(tlm::TLM_IGNORE_COMMAND, address, 1, {}), wheel_.now());
+  return invalidated_at_;
+}
+
+void CacheBank::answer(Transaction& transaction, Cycle at) {
+  address_signal_.set(wheel_.now(), transaction.address());
+  served_signal_.set(wheel_.now(), static_cast<Count>(transaction.served));
+  if (is_from_core(transaction)) {
+    at += latency_;
+    const TensorId tensor = transaction.attributes.tensor;
+    Bytes& total = transaction.is_read() ? counters_.read_bytes[tensor][static_cast<std::size_t>(transaction.served)]
+                                         : counters_.write_bytes[tensor];
+    total += transaction.bytes();
+    if (transaction.is_write() && transaction.served < Served::miss) counters_.write_hit_bytes += transaction.bytes();
+  }
+  Responder::reply(transaction, at);
+}
+
+void CacheBank::debug(Transaction& transaction) {
+  const bool far = is_far(transaction.address());
+  const auto slot = find(transaction.address());
+  if (far) {
+    if (slot && transaction.is_write()) drop(*slot);
+    to_far.debug(transaction);
+    return;
+  }
+  to_dram.debug(transaction);
+  // Writes that DRAM has not taken yet are newer than DRAM, and older than the line.
+  for (Transaction& queued : to_dram.waiting()) {
+    if (!queued.is_write()) continue;
+    const Address end = std::min(queued.address() + queued.bytes(), transaction.address() + transaction.bytes());
+    for (Address address = std::max(queued.address(), transaction.address()); address < end; ++address) {
+      std::byte& in_queue = queued.data()[address - queued.address()];
+      std::byte& asked = transaction.data()[address - transaction.address()];
+      if (transaction.is_write()) in_queue = asked;
+      if (queued.is_enabled(address - queued.address())) asked = in_queue;
+    }
+  }
+  if (slot) store_.exchange(tags_.number(*slot), tags_.line(*slot), transaction);
+  if (transaction.is_write()) invalidate_copy(transaction.address());
+}
+
+Bytes CacheBank::dirty_bytes() const {
+  return std::accumulate(tags_.lines().begin(), tags_.lines().end(), Bytes{0}, [this](Bytes sum, const Line& line) {
+    return line.dirty == 0 ? sum : sum + store_.bytes_in(line.dirty);
+  });
+}
+
+void CacheBank::reset_counters() {
+  bus_.reset_counters();
+  atomic_unit_.reset_counters();
+}
+
+void CacheBank::expose(Probes& probes, const std::string& name) {
+  constexpr auto kDetail = Probes::Detail::transaction;
+  probes.signals.push_back({name + ".address", &address_signal_, Probes::Kind::address, kDetail});
+  probes.signals.push_back({name + ".served", &served_signal_, Probes::Kind::state, kDetail, kServedNames});
+  probes.signals.push_back({name + ".queue", &queue_signal_, Probes::Kind::level, kDetail});
+}
+
+}  // namespace atlasim

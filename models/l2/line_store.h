@@ -1,0 +1,70 @@
+// The contents of one bank's lines, sector by sector.
+#pragma once
+
+#include <bitset>
+#include <unordered_map>
+
+#include "models/common/sparse_memory.h"
+#include "models/l2/cache_config.h"
+#include "models/l2/tag_array.h"
+
+namespace atlasim {
+
+/// Keeps which bytes of partly written sectors are known, always, since that decides what is fetched;
+/// and the bytes themselves only if the run carries data. Lines are named by `TagArray::number`.
+class LineStore {
+ public:
+  LineStore(const CacheConfig& config, bool carries_data);
+
+  /// The sectors that the transaction touches, and those that it covers whole.
+  [[nodiscard]] SectorMask touched(const Transaction& transaction) const {
+    const Bytes offset = offset_of(transaction);
+    return sectors(offset >> sector_shift_, ((offset + transaction.bytes() - 1) >> sector_shift_) + 1);
+  }
+  [[nodiscard]] SectorMask covered(const Transaction& transaction) const {
+    const Bytes offset = offset_of(transaction);
+    return sectors((offset + sector_size_ - 1) >> sector_shift_, (offset + transaction.bytes()) >> sector_shift_);
+  }
+  /// `mask`, grown to aligned ranges of `bytes`.
+  [[nodiscard]] SectorMask widen(SectorMask mask, Bytes bytes) const;
+
+  /// Calls `visit(offset, bytes)` for each run of neighbouring sectors.
+  template <class Visit>
+  void for_each_run(std::uint32_t mask, Visit visit) const {
+    while (mask != 0) {
+      const int first = std::countr_zero(mask);
+      const int count = std::countr_one(mask >> first);
+      visit(static_cast<Bytes>(first) << sector_shift_, static_cast<Bytes>(count) << sector_shift_);
+      mask &= mask + (1U << first);
+    }
+  }
+  [[nodiscard]] Bytes bytes_in(SectorMask mask) const { return count_sectors(mask) << sector_shift_; }
+
+  void read(Count number, Transaction& transaction);
+  /// A write or an atomic at the line's home.
+  void write(Count number, Line& line, const Transaction& transaction);
+  /// A write that passes through a copy, which keeps only what it then knows whole.
+  void write_through(Count number, Line& line, const Transaction& transaction);
+  /// Takes fetched sectors, under whatever has been written meanwhile.
+  void fill(Count number, Line& line, const Transaction& transaction);
+  /// Gives a write-back its data, with byte enables if a sector is partly written.
+  void give_up(Count number, const Line& line, Transaction& writeback);
+  /// For debug access: copies the bytes that the line knows to a read, or from a write.
+  void exchange(Count number, const Line& line, Transaction& transaction);
+
+ private:
+  static SectorMask sectors(Count first, Count end) { return static_cast<SectorMask>(low_bits(end) & ~low_bits(first)); }
+  [[nodiscard]] Bytes offset_of(const Transaction& transaction) const { return transaction.address() & (line_size_ - 1); }
+  std::byte* data(Count number) { return data_.at(number * line_size_); }
+  [[nodiscard]] bool is_known(Count number, const Line& line, Bytes offset) const;
+  void forget_partial(Count number, std::uint32_t mask);
+
+  Bytes line_size_;
+  Bytes sector_size_;
+  int sector_shift_;
+  bool carries_data_;
+  SparseMemory data_;
+  std::unordered_map<Count, std::bitset<kMaxSectorBytes>> written_;  ///< By line number and sector.
+};
+
+}  // namespace atlasim

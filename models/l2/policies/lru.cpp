@@ -1,0 +1,53 @@
+// Least recently used.
+#include <vector>
+
+#include "models/l2/replacement.h"
+
+namespace atlasim {
+namespace {
+
+/// Each set is a ring of its ways, oldest first, closed by one more link that stands for its ends.
+class Lru : public ReplacementPolicy {
+ public:
+  Lru(Count sets, Count ways) : ends_(static_cast<std::uint8_t>(ways)), links_(sets * (ways + 1)) {
+    for (Count way = 0; way <= ways; ++way) {
+      links_[way] = {static_cast<std::uint8_t>((way + ways) % (ways + 1)), static_cast<std::uint8_t>((way + 1) % (ways + 1))};
+    }
+    for (Count i = ways + 1; i < links_.size(); ++i) links_[i] = links_[i - ways - 1];
+  }
+
+  void inserted(Count set, Count way) override { used(set, way); }
+
+  void used(Count set, Count way) override {
+    Link* ring = ring_of(set);
+    const Link old = ring[way];
+    ring[old.older].newer = old.newer;
+    ring[old.newer].older = old.older;
+    const std::uint8_t newest = ring[ends_].older;
+    ring[way] = {newest, ends_};
+    ring[newest].newer = ring[ends_].older = static_cast<std::uint8_t>(way);
+  }
+
+  Count victim(Count set, std::uint64_t candidates) override {
+    const Link* ring = ring_of(set);
+    Count way = ring[ends_].newer;
+    while ((candidates >> way & 1) == 0) way = ring[way].newer;
+    return way;
+  }
+
+ private:
+  struct Link {
+    std::uint8_t older;
+    std::uint8_t newer;
+  };
+
+  Link* ring_of(Count set) { return &links_[set * (ends_ + 1U)]; }
+
+  std::uint8_t ends_;
+  std::vector<Link> links_;
+};
+
+const ReplacementPolicies::Registration<Lru> kLru("lru");
+
+}  // namespace
+}  // namespace atlasim
