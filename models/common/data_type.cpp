@@ -77,6 +77,16 @@ void encode(DataType type, std::span<const double> values, std::byte* elements) 
   }
 }
 
+void multiply_add(std::span<double> c, std::span<const double> a, std::span<const double> b, Count k) {
+  const Count n = b.size() / k;
+  for (Count i = 0; i < a.size(); ++i) {
+    double* sums = &c[i / k * n];
+    const double* row = &b[i % k * n];
+    const double factor = a[i];
+    for (Count j = 0; j < n; ++j) sums[j] += factor * row[j];
+  }
+}
+
 void combine(Atomic operation, DataType type, std::byte* target, const std::byte* operand, Bytes bytes) {
   std::array<double, 128> left{};
   std::array<double, 128> right{};

@@ -24,6 +24,9 @@ constexpr bool is_integer(DataType type) { return type >= DataType::int8; }
 void decode(DataType type, const std::byte* elements, std::span<double> values);
 void encode(DataType type, std::span<const double> values, std::byte* elements);
 
+/// c[m][n] += a[m][k] x b[k][n], all row-major and packed.
+void multiply_add(std::span<double> c, std::span<const double> a, std::span<const double> b, Count k);
+
 enum class Atomic : std::uint8_t { none, add, max, min };
 
 /// `target[i] = operation(target[i], operand[i])` over `bytes` of elements.

@@ -13,10 +13,6 @@ Wheel::Wheel(const sc_core::sc_module_name& name, Clock clock)
   sc_core::sc_spawn([this] { turn(); }, "turn", &options);
 }
 
-bool Wheel::has_steps() const {
-  return !distant_.empty() || std::ranges::any_of(slots_, [](const auto& slot) { return !slot.empty(); });
-}
-
 void Wheel::synchronise() {
   if (turning_) return;
   kernel_time_ = sc_core::sc_time_stamp().value();
@@ -67,6 +63,10 @@ void Wheel::run_steps() {
     if (!running_ahead_) {
       wake_.notify(delay_until(next));
       return;
+    }
+    while (alarm_at_ <= next) [[unlikely]] {
+      now_ = std::max(now_, alarm_at_);
+      alarm_at_ = std::max(alarm_(), now_ + 1);
     }
     advance_to(next);
   }

@@ -31,7 +31,6 @@ class Wheel : public sc_core::sc_module {
 
   [[nodiscard]] Cycle now() const { return now_; }
   [[nodiscard]] const Clock& clock() const { return clock_; }
-  [[nodiscard]] bool has_steps() const;
 
   /// Calls `Method` on `owner` at cycle `at`, with `step` as its argument if it takes one.
   template <auto Method, class Owner, class Item>
@@ -73,6 +72,13 @@ class Wheel : public sc_core::sc_module {
   /// Stops the wheel; `run` throws `error`.
   void fail(std::exception_ptr error);
 
+  /// For observers: under `run`, calls `alarm` at cycle `at`, and then at the cycle that it returns,
+  /// for as long as steps are left. Unlike a step, it cannot make a run longer.
+  void set_alarm(Cycle at, std::function<Cycle()> alarm) {
+    alarm_at_ = at;
+    alarm_ = std::move(alarm);
+  }
+
   /// Runs a platform that has no outside initiator until nothing is left to do. The wheel then runs
   /// ahead of the kernel's time, which is far faster. Under a plain `sc_start` it keeps in step.
   void run();
@@ -102,6 +108,7 @@ class Wheel : public sc_core::sc_module {
   Count kernel_time_ = 0;
   Cycle now_ = 0;
   Cycle first_distant_ = kNever;
+  Cycle alarm_at_ = kNever;
   bool turning_ = false;
   bool yielding_ = false;
   bool running_ahead_ = false;
@@ -109,6 +116,7 @@ class Wheel : public sc_core::sc_module {
   std::array<Queue<Step>, kSlots> slots_;
   Queue<Step> distant_;  ///< Steps more than one turn of the ring away.
   sc_core::sc_event wake_;
+  std::function<Cycle()> alarm_;
   std::exception_ptr error_;
 };
 

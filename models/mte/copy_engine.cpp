@@ -21,6 +21,7 @@ CopyEngine::CopyEngine(const sc_core::sc_module_name& name, Context& context, co
       max_requests_(config.requests),
       max_copies_(config.copies),
       copy_cycles_(context.cycles(config.copy_time)),
+      fractal_slowdown_(std::max(1.0, ratio(config.width, config.fractal_width))),
       bus_(config.width),
       issue_(1 / std::max(1e-6, context.wheel.clock().exact_cycles(config.request_time))) {
   port.on_ready = [this] { pump(); };
@@ -93,7 +94,11 @@ void CopyEngine::finish_row(Copy& copy) {
 
 void CopyEngine::arrive(Transaction& transaction) {
   const Cycle now = context_.wheel.now();
-  const Cycle turn = transaction.is_read() ? bus_.take(now, transaction.bytes()) : now;
+  Bytes on_port = transaction.bytes();
+  if (static_cast<const Copy*>(transaction.cookie)->transfer.to_fractal) {
+    on_port = static_cast<Bytes>(static_cast<double>(on_port) * fractal_slowdown_);
+  }
+  const Cycle turn = transaction.is_read() ? bus_.take(now, on_port) : now;
   if (turn == now) {
     finish_request(transaction);
   } else {

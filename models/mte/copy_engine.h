@@ -18,6 +18,7 @@ struct Transfer {
   Count planes = 1;
   Bytes plane_pitch = 0;
   Attributes attributes{};
+  bool to_fractal = false;  ///< A load that turns ND into NZ on its way into L1.
 
   [[nodiscard]] Bytes bytes() const { return planes * rows * row_bytes; }
 };
@@ -32,6 +33,7 @@ struct Copy : Step {
 
 struct CopyEngineConfig {
   double width = 0;
+  double fractal_width = 0;  ///< While it turns ND into NZ; 0 if that is no slower.
   Count requests = 0;
   Count copies = 0;
   Duration copy_time;
@@ -88,6 +90,7 @@ class CopyEngine : public sc_core::sc_module {
   Count max_requests_;
   Count max_copies_;
   Cycle copy_cycles_;
+  double fractal_slowdown_;
   Bus bus_;
   Bus issue_;
   Cycle next_copy_ = 0;

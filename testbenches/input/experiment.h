@@ -1,13 +1,10 @@
 // A workload on a platform, read and checked, ready to run.
 #pragma once
 
-#include "platforms/platform.h"
+#include "testbenches/input/platform_input.h"
 #include "testbenches/kernels/kernel.h"
 
 namespace atlasim {
-
-/// The version of the workload, platform and config.yaml formats, under the key `version`.
-inline constexpr Count kInputVersion = 1;
 
 struct ExperimentInput {
   Settings workload;             ///< May hold `platform`, as a name, a file or a map.
@@ -35,9 +32,13 @@ class Experiment {
   [[nodiscard]] std::string config_yaml() const;
 
  private:
+  void declare_common_keys(const Settings& settings);
+  void check_dies();
+
   std::unique_ptr<Platform> platform_;
   std::string kernel_name_;
   std::unique_ptr<Kernel> kernel_;
+  Count version_ = kInputVersion;
   Schema schema_;
 };
 

@@ -46,6 +46,8 @@ class Kernel {
   /// written from the declared fields afterwards, so files must be made absolute here.
   virtual void resolve(const Schema& schema, const PlatformConfig& platform) = 0;
 
+  /// The keys that `resolve` chose, being left open, and that the user may care to see.
+  [[nodiscard]] virtual std::vector<std::string> chosen_keys(const Schema& /*schema*/) const { return {}; }
   /// Whether real bytes must move even without `--check-data`.
   [[nodiscard]] virtual bool needs_data() const { return false; }
   /// During elaboration: a kernel may add modules of its own to the chip.
@@ -72,6 +74,9 @@ class Kernel {
   std::deque<Tensor> tensors;
   Count dies = 1;
   Count warmup_passes = 0;
+  /// What the measured passes will read and write, if known, for the progress line.
+  Bytes planned_reads = 0;
+  Bytes planned_writes = 0;
   std::string origin;  ///< "file:line" of the `kernel:` key.
 
  protected:

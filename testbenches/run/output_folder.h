@@ -15,7 +15,7 @@ void write_file(const std::filesystem::path& path, std::string_view text);
 /// Files are written to `staging()`, and appear in the folder only on `publish`.
 class OutputFolder {
  public:
-  /// Throws `InputError` if the folder cannot be written.
+  /// Throws `InputError` if the folder cannot be written, or another run is writing to it.
   explicit OutputFolder(std::filesystem::path folder);
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;
@@ -33,6 +33,7 @@ class OutputFolder {
   std::filesystem::path folder_;
   std::filesystem::path staging_;
   bool was_created_ = false;
+  int lock_ = -1;
 };
 
 }  // namespace atlasim

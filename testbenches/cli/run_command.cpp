@@ -1,0 +1,54 @@
+// atlasim run
+#include "testbenches/cli/experiment_options.h"
+#include "testbenches/run/output_folder.h"
+#include "testbenches/run/progress.h"
+#include "testbenches/run/summary.h"
+
+namespace atlasim {
+namespace {
+
+class RunCommand : public Command {
+ public:
+  [[nodiscard]] Usage usage() const override { return {"WORKLOAD.yaml", "Run one workload", 1, 1}; }
+
+  void add_options(po::options_description& options) override {
+    experiment_.add_to(options);
+    options.add_options()("out", po::value(&out_)->value_name("DIR"), "Where the results go (default: out/WORKLOAD)");
+    options.add_options()("check-data", po::bool_switch(&check_data_),
+                          "Move real bytes, compare the output with a reference, and look for missing flags");
+  }
+
+  int run(const std::vector<std::string>& operands) override {
+    const std::filesystem::path workload = operands[0];
+    const Experiment experiment(experiment_.applied_to(ExperimentInput::from_file(workload)));
+    OutputFolder folder(out_.empty() ? "out" / workload.stem() : std::filesystem::path(out_));
+
+    std::vector<std::unique_ptr<Observer>> observers;
+    observers.push_back(std::make_unique<Progress>());
+
+    SimulationOptions options{.check_data = check_data_, .folder = folder.staging(), .observers = {}};
+    for (const auto& observer : observers) options.observers.push_back(observer.get());
+    Json result;
+    try {
+      result = simulate(experiment, options);
+    } catch (const WorkloadFault&) {
+      if (folder.publish_failure()) fmt::print(stderr, "What was recorded up to the fault is in {}\n", (folder.path() / "failed").string());
+      throw;
+    }
+    write_file(folder.staging() / "config.yaml", experiment.config_yaml());
+    write_file(folder.staging() / "result.json", result.dump(2) + "\n");
+    folder.publish();
+    fmt::print("{}results: {}\n", summary(result, experiment), folder.path().string());
+    return 0;
+  }
+
+ private:
+  ExperimentOptions experiment_;
+  std::string out_;
+  bool check_data_ = false;
+};
+
+const Commands::Registration<RunCommand> kRunCommand("run");
+
+}  // namespace
+}  // namespace atlasim
