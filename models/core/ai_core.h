@@ -23,7 +23,7 @@ class AiCore : public sc_core::sc_module {
   /// From now on, two instructions that touch the same bytes with no flag between them are a fault.
   void check_hazards();
 
-  [[nodiscard]] CoreKind kind() const { return kind_; }
+  [[nodiscard]] CoreKind core_kind() const { return kind_; }
   [[nodiscard]] bool was_launched() const { return start_ != kNever; }
   [[nodiscard]] bool is_running() const { return was_launched() && end_ == kNever; }
   [[nodiscard]] Cycle start() const { return start_; }

@@ -21,7 +21,7 @@ Program::Program(AiCore& core)
       issue_cycles_(clock_.cycles(config_.issue_time)),
       copy_issue_cycles_(clock_.cycles(config_.copy_issue_time)) {}
 
-CoreKind Program::kind() const { return core_.kind(); }
+CoreKind Program::kind() const { return core_.core_kind(); }
 bool Program::carries_data() const { return core_.context_.carries_data; }
 std::byte* Program::bytes(const Region& region) const { return core_.bytes(region); }
 void Program::work(Duration duration) { pending_cycles_ += clock_.cycles(duration); }

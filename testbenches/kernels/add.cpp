@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "testbenches/kernels/common_keys.h"
+#include "testbenches/kernels/free_flags.h"
 #include "testbenches/kernels/test_data.h"
 
 namespace atlasim {
@@ -74,6 +75,11 @@ class AddKernel : public Kernel {
     Count columns;
   };
 
+  struct Flags {
+    FreeFlags added;
+    FreeFlags stored;
+  };
+
   void resolve_tile(const Schema& schema, const CoreConfig& core) {
     const Bytes element = size_of(type_);
     const Bytes stagger = stagger_ ? core.ub_bank_groups * kBufferAlignment : 0;
@@ -124,26 +130,17 @@ class AddKernel : public Kernel {
 
   void run(Program& program, Count core) const {
     blame_workload(program, *this);
-    // A set's flags start out set, as if a tile before the first had freed it.
-    for_each_release([&](Pipe from, Pipe to, Count set) { program.set_flag(from, to, set); });
+    const bool reloads_early = reload_after_ == ReloadAfter::compute;
+    Flags flags{{program, Pipe::vector, Pipe::mte2}, {program, Pipe::mte3, reloads_early ? Pipe::vector : Pipe::mte2}};
     Count tiles = 0;
     for (Count block = 0; block < extent_.columns; block += x_columns_) {
-      for_each_tile(core, [&](Tile tile) { add_tile(program, tile, block, tiles++ % buffers_); });
+      for_each_tile(core, [&](Tile tile) { add_tile(program, flags, tile, block, tiles++ % buffers_); });
     }
-    for_each_release([&](Pipe from, Pipe to, Count set) { program.wait_flag(from, to, set); });
+    flags.added.finish();
+    flags.stored.finish();
   }
 
-  template <class Visit>
-  void for_each_release(Visit visit) const {
-    for (Count set = 0; set < buffers_; ++set) {
-      if (reload_after_ == ReloadAfter::compute) visit(Pipe::vector, Pipe::mte2, set);
-      visit(Pipe::mte3, after_store(), set);
-    }
-  }
-
-  [[nodiscard]] Pipe after_store() const { return reload_after_ == ReloadAfter::compute ? Pipe::vector : Pipe::mte2; }
-
-  void add_tile(Program& program, Tile tile, Count block, Count set) const {
+  void add_tile(Program& program, Flags& flags, Tile tile, Count block, Count set) const {
     const Bytes element = size_of(type_);
     const Bytes row_bytes = tile.columns * element;
     const Bytes bytes = tile.rows * row_bytes;
@@ -153,13 +150,12 @@ class AddKernel : public Kernel {
     const Bytes in_y = (tile.first / x_columns_ * extent_.columns + block + tile.first % x_columns_) * element;
     const bool reloads_early = reload_after_ == ReloadAfter::compute;
 
-    program.wait_flag(reloads_early ? Pipe::vector : Pipe::mte3, Pipe::mte2, set);
+    (reloads_early ? flags.added : flags.stored).claim(set);
     program.load(x, x_.rows(tile.first * element, tile.rows, row_bytes, x_columns_ * element));
     program.load(y, y_.rows(in_y, tile.rows, row_bytes, extent_.columns * element));
-    program.set_flag(Pipe::mte2, Pipe::vector, set);
+    hand_over(program, Pipe::mte2, Pipe::vector, set);
 
-    program.wait_flag(Pipe::mte2, Pipe::vector, set);
-    if (reloads_early) program.wait_flag(Pipe::mte3, Pipe::vector, set);
+    if (reloads_early) flags.stored.claim(set);
     for (Count repeat = 0; repeat < adds_per_tile_; ++repeat) {
       if (repeat > 0) program.barrier(Pipe::vector);
       Instruction& add = program.vector("add", z, {x, y}, {tile.rows * tile.columns, element});
@@ -169,12 +165,11 @@ class AddKernel : public Kernel {
         combine(Atomic::add, type, z, y, bytes);
       };
     }
-    if (reloads_early) program.set_flag(Pipe::vector, Pipe::mte2, set);
-    program.set_flag(Pipe::vector, Pipe::mte3, set);
+    if (reloads_early) flags.added.release(set);
+    hand_over(program, Pipe::vector, Pipe::mte3, set);
 
-    program.wait_flag(Pipe::vector, Pipe::mte3, set);
     program.store(z_.rows(in_y, tile.rows, row_bytes, extent_.columns * element), z);
-    program.set_flag(Pipe::mte3, after_store(), set);
+    flags.stored.release(set);
   }
 
   Tensor& x_ = add_tensor("x");

@@ -34,6 +34,16 @@ struct MatmulObjection {
   std::string reason;
 };
 
+/// How A or B lies in L1. "Outer" is the operand's axis that is not K.
+struct OperandLayout {
+  Count chunk_outer = 0;  ///< Elements that one fetch spans.
+  Count chunk_steps = 0;
+  Count held_slots = 0;      ///< Under norm: steps that stay, behind one "free" flag.
+  Count rotating_slots = 0;
+  Bytes slot_bytes = 0;
+  bool holds_all_k = false;
+};
+
 struct MatmulPlan {
   Count m = 0;
   Count n = 0;
@@ -51,6 +61,13 @@ struct MatmulPlan {
   bool unit_flag = false;
   bool constant_tiling = false;
   bool k_stagger = false;
+
+  [[nodiscard]] Count steps() const { return ceil_div(k, tiling.base_k); }
+  /// Blocks side by side that L0C sums at once: more than one only under special_mdl.
+  [[nodiscard]] Count blocks_at_once() const { return schedule == MatmulTemplate::special_mdl ? tiling.step_n : 1; }
+  /// A's with `Axis::m`, and B's with `Axis::n`.
+  [[nodiscard]] OperandLayout layout(Axis axis) const;
+  [[nodiscard]] const MatmulScalarCost& scalar_cost(const CoreConfig& core) const;
 
   /// Fills in the parts of the tiling that are 0, so that `cores` cores finish soon.
   void choose_tiling(const CoreConfig& core, Count cores);

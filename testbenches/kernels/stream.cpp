@@ -1,5 +1,6 @@
 // Copies with no waits between them.
 #include "testbenches/kernels/common_keys.h"
+#include "testbenches/kernels/free_flags.h"
 #include "testbenches/kernels/test_data.h"
 
 namespace atlasim {
@@ -89,34 +90,32 @@ class StreamKernel : public Kernel {
 
   void run(Program& program, Count core, Count passes) {
     blame_workload(program, *this);
-    const Count buffers = op_ == StreamOp::copy ? 2 : 0;
-    for (Count set = 0; set < buffers; ++set) program.set_flag(Pipe::mte3, Pipe::mte2, set);
+    FreeFlags stored(program, Pipe::mte3, Pipe::mte2);
     const Count bands = share_ == StreamShare::rows ? 1 : cores_;
     const Count first_band = share_ == StreamShare::all ? 0 : core;
     Count tiles = 0;
     for (Count slice = 0; slice < slices_; ++slice) {
       for (Count visit = 0; visit < passes * bands; ++visit) {
         for_each_tile((first_band + visit % bands) % cores_, slice, [&](Bytes offset, Count rows, Bytes row_bytes) {
-          move_tile(program, offset, rows, row_bytes, op_ == StreamOp::copy ? tiles++ % 2 : 0);
+          move_tile(program, stored, offset, rows, row_bytes, op_ == StreamOp::copy ? tiles++ % 2 : 0);
         });
       }
     }
-    for (Count set = 0; set < buffers; ++set) program.wait_flag(Pipe::mte3, Pipe::mte2, set);
+    stored.finish();
   }
 
-  void move_tile(Program& program, Bytes offset, Count rows, Bytes row_bytes, Count set) {
+  void move_tile(Program& program, FreeFlags& stored, Bytes offset, Count rows, Bytes row_bytes, Count set) {
     const Bytes pitch = extent_.columns * size_of(type_);
     const Region local{buffer(), set * tile_bytes_, rows * row_bytes};
     Transfer from = x_.rows(offset, rows, row_bytes, pitch);
     from.to_fractal = nd2nz_;
     const Transfer to = z_.rows(offset, rows, row_bytes, pitch);
     if (op_ == StreamOp::copy) {
-      program.wait_flag(Pipe::mte3, Pipe::mte2, set);
+      stored.claim(set);
       program.load(local, from);
-      program.set_flag(Pipe::mte2, Pipe::mte3, set);
-      program.wait_flag(Pipe::mte2, Pipe::mte3, set);
+      hand_over(program, Pipe::mte2, Pipe::mte3, set);
       program.store(to, local);
-      program.set_flag(Pipe::mte3, Pipe::mte2, set);
+      stored.release(set);
       return;
     }
     Instruction& copy = op_ == StreamOp::read ? program.load(local, from) : program.store(to, local);
