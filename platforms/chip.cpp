@@ -18,13 +18,16 @@ CoreConfig fitted_to_lines(CoreConfig core, Bytes line_size) {
 Chip::Chip(const sc_core::sc_module_name& name, const PlatformConfig& platform, const ChipOptions& options)
     : sc_module(name),
       config(platform),
-      context(config.clock, PageTable(config.paging, config.dies, config.dram.capacity()), options.carries_data, options.bind),
+      context(config.clock, PageTable(config.paging, config.dies, config.dram.capacity()), options.carries_data,
+              options.bind),
       core_config_(fitted_to_lines(config.core, config.l2.line_size)),
       debug_port_("debug", context.wheel) {
-  for (Count die = 0; die < config.dies; ++die) dies.emplace_back(fmt::format("die{}", die).c_str(), context, config, die);
+  for (Count die = 0; die < config.dies; ++die)
+    dies.emplace_back(fmt::format("die{}", die).c_str(), context, config, die);
   dies[0].attach(debug_port_, Die::kHomeHalf);
   if (config.dies == 2) {
-    die_link.emplace("die_link", context, config.die_link_rate / config.clock.hertz, context.cycles(config.die_link_latency));
+    die_link.emplace("die_link", context, config.die_link_rate / config.clock.hertz,
+                     context.cycles(config.die_link_latency));
     for (Count die = 0; die < 2; ++die) {
       Link::Lane& lane = die_link->add_lane(die);
       context.connect(dies[die].fabric->add_output(), lane.entrance);
@@ -40,7 +43,8 @@ Chip::Chip(const sc_core::sc_module_name& name, const PlatformConfig& platform, 
 void Chip::add_cores(CoreKind kind) {
   const Count per_die = config.core.cores(kind);
   for (Count number = 0; number < config.dies * per_die; ++number) {
-    const AiCore& core = cores(kind).emplace_back(fmt::format("{}{}", name_of(kind), number).c_str(), context, core_config_, kind);
+    const AiCore& core =
+        cores(kind).emplace_back(fmt::format("{}{}", name_of(kind), number).c_str(), context, core_config_, kind);
     for (const Pipe pipe : kAllPipes) {
       if (CopyEngine* engine = core.engine(pipe)) dies[number / per_die].attach(engine->port, half_of(kind, number));
     }
@@ -54,7 +58,9 @@ Count Chip::half_of(CoreKind kind, Count core) const {
 void Chip::launch(CoreKind kind, Count count, const std::function<void(Program&, Count)>& kernel) {
   const Count per_die = config.core.cores(kind);
   const Cycle first = context.wheel.now() + context.cycles(config.launch.latency);
-  const auto times = [this](Count n, Duration each) { return context.cycles({static_cast<double>(n) * each.value, each.in_cycles}); };
+  const auto times = [this](Count n, Duration each) {
+    return context.cycles({static_cast<double>(n) * each.value, each.in_cycles});
+  };
   // Each die starts its own cores.
   const Duration crowding{static_cast<double>(times(std::min(count, per_die), config.launch.start_per_core))};
   for (Count core = 0; core < count; ++core) {

@@ -30,9 +30,12 @@ void add_l2_gauges(Probes& probes, const Chip& chip) {
     });
   }
   add_die_gauge(probes, chip, "l2.writeback_bytes", [](const Die& die) { return die.l2->counters.writeback_bytes; });
-  add_die_gauge(probes, chip, "l2.link_bytes", [](const Die& die) { return die.l2->link ? die.l2->link->carried() : 0; });
+  add_die_gauge(probes, chip, "l2.link_bytes",
+                [](const Die& die) { return die.l2->link ? die.l2->link->carried() : 0; });
   for (std::size_t tensor = 0; tensor < std::min(chip.context.pages.allocations() + 1, kTensorIds); ++tensor) {
-    const auto occupied = [tensor, line = chip.config.l2.line_size](const Die& die) { return die.l2->occupancy[tensor] * line; };
+    const auto occupied = [tensor, line = chip.config.l2.line_size](const Die& die) {
+      return die.l2->occupancy[tensor] * line;
+    };
     add_die_gauge(probes, chip, fmt::format("l2.occupancy.{}", tensor), occupied, false);
   }
 }
@@ -68,9 +71,12 @@ Probes Chip::probes() {
     die.dram.expose(probes, prefix + "dram");
   }
   if (config.has_l2()) add_l2_gauges(probes, *this);
-  if (die_link) probes.gauges.push_back({"die_link.bytes", [this] { return static_cast<double>(die_link->carried()); }});
-  add_die_gauge(probes, *this, "dram.read_bytes", [](const Die& die) { return sum_over_tensors(die.dram.counters.read_bytes); });
-  add_die_gauge(probes, *this, "dram.write_bytes", [](const Die& die) { return sum_over_tensors(die.dram.counters.write_bytes); });
+  if (die_link)
+    probes.gauges.push_back({"die_link.bytes", [this] { return static_cast<double>(die_link->carried()); }});
+  add_die_gauge(probes, *this, "dram.read_bytes",
+                [](const Die& die) { return sum_over_tensors(die.dram.counters.read_bytes); });
+  add_die_gauge(probes, *this, "dram.write_bytes",
+                [](const Die& die) { return sum_over_tensors(die.dram.counters.write_bytes); });
   return probes;
 }
 

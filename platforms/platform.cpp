@@ -26,7 +26,8 @@ std::vector<std::string> names_in(const EmbeddedFiles& files) {
 Settings read_embedded(const EmbeddedFiles& files, const Setting& name, const char* what) {
   const auto found = name.items.size() == 1 ? files.find(file_name_of(name.items[0])) : files.end();
   if (found == files.end()) {
-    throw InputError("{}: {}: '{}' is not one of {}", name.origin, what, fmt::join(name.items, ", "), fmt::join(names_in(files), ", "));
+    throw InputError("{}: {}: '{}' is not one of {}", name.origin, what, fmt::join(name.items, ", "),
+                     fmt::join(names_in(files), ", "));
   }
   const YamlFile file = YamlFile::parse(std::string(found->second), found->first);
   return file.flatten(file.root);
@@ -68,7 +69,8 @@ Platform::Platform(const std::string& base, const std::vector<Settings>& layers,
 
   // The family decides which other parameters there are.
   Schema family;
-  family.choice("family", config_.family, kFamilyNames, "a platform needs a `base`, or else every parameter").required();
+  family.choice("family", config_.family, kFamilyNames, "a platform needs a `base`, or else every parameter")
+      .required();
   family.apply(settings.contains("family") ? Settings{*settings.find("family")} : Settings{}, blamed);
 
   config_.declare(schema_);

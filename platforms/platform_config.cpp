@@ -33,7 +33,8 @@ void PlatformConfig::resolve(const Schema& schema) {
   }
   l2.check(schema, dies * dram.capacity());
   if (dram.capacity() % kMaxTransactionBytes != 0) {
-    schema.refuse(schema.culprit({"dram.rows", "dram.row_size"}), "memory must be a multiple of {} B", kMaxTransactionBytes);
+    schema.refuse(schema.culprit({"dram.rows", "dram.row_size"}), "memory must be a multiple of {} B",
+                  kMaxTransactionBytes);
   }
   if (family == Family::atlas && core.request_sizes.least > core.request_sizes.most) {
     schema.refuse(schema.culprit({"core.smallest_request", "core.largest_request"}),

@@ -18,7 +18,8 @@ class Flattener {
   void add(const std::string& name, const YAML::Node& node, const YAML::Node& place, Count depth) {
     nodes_ += 1 + node.size();
     if (depth > kMaxYamlDepth) throw InputError("{}: nested more than {} deep", origin_(place), kMaxYamlDepth);
-    if (nodes_ > kMaxYamlNodes) throw InputError("{}: more than {} values, with aliases expanded", origin_(place), kMaxYamlNodes);
+    if (nodes_ > kMaxYamlNodes)
+      throw InputError("{}: more than {} values, with aliases expanded", origin_(place), kMaxYamlNodes);
     if (node.IsMap()) return add_map(name, node, depth);
     if (node.IsNull()) throw InputError("{}: {}: has no value", origin_(place), name);
     if (node.IsSequence() && !std::all_of(node.begin(), node.end(), std::mem_fn(&YAML::Node::IsScalar))) {
@@ -32,7 +33,8 @@ class Flattener {
     text_bytes_ += name.size();
     if (text_bytes_ > 16 * kMaxYamlBytes) throw InputError("{}: too much text, with aliases expanded", origin_(place));
     const auto [earlier, is_new] = settings.emplace(name, std::move(setting));
-    if (!is_new) throw InputError("{}: {}: duplicate key; it is also set at {}", origin_(place), name, earlier->second.origin);
+    if (!is_new)
+      throw InputError("{}: {}: duplicate key; it is also set at {}", origin_(place), name, earlier->second.origin);
   }
 
   Settings settings;
@@ -44,7 +46,9 @@ class Flattener {
       if (!entry.first.IsScalar()) throw InputError("{}: a key must be a plain word", origin_(entry.first));
       const std::string key = (name.empty() ? "" : name + ".") + boost::trim_copy(entry.first.Scalar());
       const auto [earlier, is_new] = seen.emplace(key, entry.first);
-      if (!is_new) throw InputError("{}: {}: duplicate key; it is also set at {}", origin_(entry.first), key, origin_(earlier->second));
+      if (!is_new)
+        throw InputError("{}: {}: duplicate key; it is also set at {}", origin_(entry.first), key,
+                         origin_(earlier->second));
       add(key, entry.second, entry.first, depth + 1);
     }
   }
@@ -55,7 +59,8 @@ class Flattener {
 };
 
 bool is_under(const std::string& name, const std::string& prefix) {
-  return name.size() > prefix.size() && name[prefix.size()] == '.' && boost::istarts_with(name, prefix, std::locale::classic());
+  return name.size() > prefix.size() && name[prefix.size()] == '.' &&
+         boost::istarts_with(name, prefix, std::locale::classic());
 }
 
 /// Maps whose keys are 0, 1, 2 and so on become lists again.
@@ -79,7 +84,8 @@ YamlFile YamlFile::load(const std::filesystem::path& path) {
   std::ifstream stream(path, std::ios::binary);
   std::string text(kMaxYamlBytes + 1, '\0');
   stream.read(text.data(), std::ssize(text));
-  if (!stream.is_open() || stream.bad()) throw InputError("{}: cannot be read: {}", path.string(), std::strerror(errno));
+  if (!stream.is_open() || stream.bad())
+    throw InputError("{}: cannot be read: {}", path.string(), std::strerror(errno));
   text.resize(static_cast<std::size_t>(stream.gcount()));
   if (text.size() > kMaxYamlBytes) throw InputError("{}: is larger than {} KiB", path.string(), kMaxYamlBytes / kKiB);
   return parse(text, path.string());
@@ -96,7 +102,8 @@ YamlFile YamlFile::parse(const std::string& text, std::string name) {
   }
   std::erase_if(documents, std::mem_fn(&YAML::Node::IsNull));
   if (documents.empty()) throw InputError("{}:1: is empty", name);
-  if (documents.size() > 1) throw InputError("{}:{}: a second document; a file holds one", name, documents[1].Mark().line + 1);
+  if (documents.size() > 1)
+    throw InputError("{}:{}: a second document; a file holds one", name, documents[1].Mark().line + 1);
   return {std::move(name), documents[0]};
 }
 
@@ -122,7 +129,8 @@ Settings parse_assignment(const std::string& assignment, const std::string& orig
 void overlay(Settings& settings, const Settings& layer) {
   for (const auto& [key, setting] : layer) {
     extract(settings, key);
-    for (std::size_t dot = key.find('.'); dot != std::string::npos; dot = key.find('.', dot + 1)) settings.erase(key.substr(0, dot));
+    for (std::size_t dot = key.find('.'); dot != std::string::npos; dot = key.find('.', dot + 1))
+      settings.erase(key.substr(0, dot));
   }
   for (const auto& [key, setting] : layer) settings[key] = setting;
 }

@@ -12,8 +12,7 @@ namespace atlasim {
 /// width is exact in the long run, and nothing ticks while it is idle.
 class Bus {
  public:
-  explicit Bus(double units_per_cycle)
-      : cost_(static_cast<Count>(std::ceil((1 << kFractionBits) / units_per_cycle))) {}
+  explicit Bus(double units_per_cycle) : cost_(static_cast<Count>(std::ceil((1 << kFractionBits) / units_per_cycle))) {}
 
   /// Books `units` from cycle `at` on, and returns the cycle in which their turn starts.
   Cycle take(Cycle at, Count units) {

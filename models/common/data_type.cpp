@@ -36,8 +36,8 @@ std::uint32_t to_bf16(double value) {
 // Scaling by 2^112 moves an fp16 exponent to where a float keeps it, subnormals included.
 float from_fp16(std::uint16_t bits) {
   const std::uint32_t shifted = (bits & 0x7FFFU) << 13;
-  const float magnitude = (bits & 0x7C00) == 0x7C00 ? std::bit_cast<float>(shifted | 0x7F800000)
-                                                    : std::bit_cast<float>(shifted) * 0x1p112F;
+  const float magnitude =
+      (bits & 0x7C00) == 0x7C00 ? std::bit_cast<float>(shifted | 0x7F800000) : std::bit_cast<float>(shifted) * 0x1p112F;
   return (bits & 0x8000) != 0 ? -magnitude : magnitude;
 }
 

@@ -20,7 +20,8 @@ class Signal {
 
   /// `at` may lie in the future, or at most `Probes::kLookBackSeconds` in the past.
   void set(Cycle at, std::uint64_t value) const {
-    if (listener_ != nullptr) [[unlikely]] (*listener_)(at, value);
+    if (listener_ != nullptr) [[unlikely]]
+      (*listener_)(at, value);
   }
   [[nodiscard]] bool is_watched() const { return listener_ != nullptr; }
   void watch(const Listener* listener) { listener_ = listener; }

@@ -10,8 +10,7 @@ namespace atlasim {
 /// Divides by a count known only at run time. Powers of two, the usual case, skip the divider.
 class Radix {
  public:
-  explicit Radix(Count base = 1)
-      : base_(base), shift_(std::countr_zero(base)), is_binary_(std::has_single_bit(base)) {}
+  explicit Radix(Count base = 1) : base_(base), shift_(std::countr_zero(base)), is_binary_(std::has_single_bit(base)) {}
 
   [[nodiscard]] Count base() const { return base_; }
   [[nodiscard]] Count quotient(Count value) const { return is_binary_ ? value >> shift_ : value / base_; }

@@ -21,7 +21,9 @@ class Registry {
     }
   };
 
-  static std::unique_ptr<Interface> make(const std::string& name, Args... args) { return factories().at(name)(args...); }
+  static std::unique_ptr<Interface> make(const std::string& name, Args... args) {
+    return factories().at(name)(args...);
+  }
 
   static std::vector<std::string_view> names() {
     std::vector<std::string_view> all;

@@ -57,16 +57,15 @@ Parameter& Parameter::power_of_two() {
 Parameter& Schema::scalar(std::string name, std::string help, std::string_view unit, std::string allowed,
                           const std::function<void(const std::string&)>& parse,
                           const std::function<std::string()>& print) {
-  return parameters_.emplace_back(Parameter{
-      std::move(name), std::move(help), std::string(unit), std::move(allowed),
-      [parse](const Setting& setting) {
-        if (setting.is_list) throw InputError("takes one value, not a list");
-        parse(setting.items.at(0));
-      },
-      [print] {
-        std::string text = print();
-        return text.empty() ? Setting{} : Setting{{std::move(text)}};
-      }});
+  return parameters_.emplace_back(Parameter{std::move(name), std::move(help), std::string(unit), std::move(allowed),
+                                            [parse](const Setting& setting) {
+                                              if (setting.is_list) throw InputError("takes one value, not a list");
+                                              parse(setting.items.at(0));
+                                            },
+                                            [print] {
+                                              std::string text = print();
+                                              return text.empty() ? Setting{} : Setting{{std::move(text)}};
+                                            }});
 }
 
 Parameter& Schema::whole(std::string name, Count& field, Dimension dimension, Range<Count> range, std::string help) {
@@ -129,7 +128,9 @@ Parameter& Schema::named(std::string name, std::string& field, const std::vector
 Parameter& Schema::texts(std::string name, std::vector<std::string>& field, std::string help) {
   return parameters_.emplace_back(Parameter{std::move(name), std::move(help), "", "a list",
                                             [&field](const Setting& setting) { field = setting.items; },
-                                            [&field] { return Setting{field, true}; }});
+                                            [&field] {
+                                              return Setting{field, true};
+                                            }});
 }
 
 Parameter& Schema::counts(std::string name, std::vector<Count>& field, Range<Count> lengths, Range<Count> range,
@@ -200,7 +201,8 @@ const std::string& Schema::origin_of(const std::string& name) const {
   // A key that was left to its default is blamed on the nearest thing that the user did write.
   for (const std::string& key : {name, name.substr(0, name.find('.'))}) {
     const auto found = settings_.lower_bound(key);
-    if (found != settings_.end() && (boost::iequals(found->first, key) || boost::istarts_with(found->first, key + "."))) {
+    if (found != settings_.end() &&
+        (boost::iequals(found->first, key) || boost::istarts_with(found->first, key + "."))) {
       return found->second.origin;
     }
   }

@@ -43,14 +43,9 @@ tlm::tlm_sync_enum Responder::nb_transport_fw(tlm::tlm_generic_payload& payload,
   transaction.way_back[transaction.hops++] = this;
   Cycle at = wheel_.cycle_after(delay);
   switch (on_request(transaction, at)) {
-    case Reception::accepted:
-      phase = tlm::END_REQ;
-      return tlm::TLM_UPDATED;
-    case Reception::held:
-      held_since_ = at;
-      return tlm::TLM_ACCEPTED;
-    case Reception::completed:
-      break;
+    case Reception::accepted: phase = tlm::END_REQ; return tlm::TLM_UPDATED;
+    case Reception::held: held_since_ = at; return tlm::TLM_ACCEPTED;
+    case Reception::completed: break;
   }
   --transaction.hops;
   transaction.set_response_status(tlm::TLM_OK_RESPONSE);

@@ -26,6 +26,7 @@ void Wheel::fail(std::exception_ptr error) {
 
 void Wheel::run() {
   running_ahead_ = true;
+  if (sc_core::sc_start_of_simulation_invoked()) wake_.notify(delay_until(now_));  // SystemC warns of an idle start.
   sc_core::sc_start();
   synchronise();
   running_ahead_ = false;
@@ -65,16 +66,17 @@ void Wheel::run_steps() {
       return;
     }
     while (alarm_at_ <= next) [[unlikely]] {
-      now_ = std::max(now_, alarm_at_);
-      alarm_at_ = std::max(alarm_(), now_ + 1);
-    }
+        now_ = std::max(now_, alarm_at_);
+        alarm_at_ = std::max(alarm_(), now_ + 1);
+      }
     advance_to(next);
   }
 }
 
 void Wheel::advance_to(Cycle cycle) {
   now_ = cycle;
-  if (first_distant_ - now_ >= kSlots) [[likely]] return;
+  if (first_distant_ - now_ >= kSlots) [[likely]]
+    return;
   Queue<Step> steps;
   steps.swap(distant_);
   first_distant_ = kNever;

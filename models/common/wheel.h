@@ -95,7 +95,8 @@ class Wheel : public sc_core::sc_module {
       distant_.push_back(step);
       first_distant_ = std::min(first_distant_, at);
     }
-    if (!turning_) [[unlikely]] wake_.notify(delay_until(at));
+    if (!turning_) [[unlikely]]
+      wake_.notify(delay_until(at));
   }
 
   void turn();

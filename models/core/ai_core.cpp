@@ -29,7 +29,8 @@ AiCore::AiCore(const sc_core::sc_module_name& name, Context& context, const Core
       l0c_handed_over_(ceil_div(config.size_of(Buffer::l0c), kUnitFlagBytes)) {
   for (const Pipe pipe : kAllPipes) {
     if (const CopyEngineConfig* engine = engine_config(config, kind, pipe)) {
-      engines_[index(pipe)] = std::make_unique<CopyEngine>(std::string(name_of(pipe)).c_str(), context, *engine, config.request_sizes);
+      engines_[index(pipe)] =
+          std::make_unique<CopyEngine>(std::string(name_of(pipe)).c_str(), context, *engine, config.request_sizes);
     }
     pipelines_.emplace_back(*this, pipe, engine(pipe));
   }
@@ -109,14 +110,16 @@ void AiCore::issue() {
       break;
     }
     fetched_.pop_front();
-    if (hazards_) [[unlikely]] hazards_->issued(instruction);
+    if (hazards_) [[unlikely]]
+      hazards_->issued(instruction);
     pipeline(instruction.pipe).push(instruction);
   }
   issue_is_stalled_ = true;
 }
 
 void AiCore::poke_issue() {
-  if (std::exchange(issue_is_stalled_, false)) context_.wheel.schedule<&AiCore::issue>(this, issue_, context_.wheel.now());
+  if (std::exchange(issue_is_stalled_, false))
+    context_.wheel.schedule<&AiCore::issue>(this, issue_, context_.wheel.now());
 }
 
 void AiCore::set_flag(Pipe from, Pipe to, Count id) {
@@ -187,7 +190,8 @@ void AiCore::expose(Probes& probes, const std::string& name) {
     for (const Pipe to : kAllPipes) {
       if (to == from || !has_pipe(kind_, to)) continue;
       probes.signals.push_back({fmt::format("{}.flags.{}_{}", name, name_of(from), name_of(to)),
-                                &flags_[index(from)][index(to)].signal, Probes::Kind::flags, Probes::Detail::instruction});
+                                &flags_[index(from)][index(to)].signal, Probes::Kind::flags,
+                                Probes::Detail::instruction});
     }
   }
 }

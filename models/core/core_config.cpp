@@ -26,15 +26,18 @@ void CoreConfig::declare(Schema& schema) {
   schema.count("core.vectors", vectors_per_core, {1, 4}, "Vector cores of one AI Core");
   for (std::size_t buffer = 0; buffer < kBuffers; ++buffer) {
     const std::string name(kBufferNames[buffer]);
-    schema.size("core.buffers." + boost::to_lower_copy(name), buffer_sizes[buffer], {512, 16 * kMiB}, "Capacity of " + name);
+    schema.size("core.buffers." + boost::to_lower_copy(name), buffer_sizes[buffer], {512, 16 * kMiB},
+                "Capacity of " + name);
   }
   schema.count("core.queue_depth", queue_depth, {1, 4096}, "Instructions that wait in one pipe");
   schema.duration("core.issue_time", issue_time, "Scalar time for a flag or a computation");
   schema.duration("core.copy_issue_time", copy_issue_time, "Scalar time for a copy to or from global memory");
   schema.duration("core.start_time", start_time, "A kernel's prologue, with a cold instruction cache");
   schema.duration("core.sync_latency", sync_latency, "A signal from one core to others");
-  schema.size("core.smallest_request", request_sizes.least, {32, kMaxTransactionBytes}, "Request of a misaligned row").power_of_two();
-  schema.size("core.largest_request", request_sizes.most, {32, kMaxTransactionBytes}, "Request of an aligned row").power_of_two();
+  schema.size("core.smallest_request", request_sizes.least, {32, kMaxTransactionBytes}, "Request of a misaligned row")
+      .power_of_two();
+  schema.size("core.largest_request", request_sizes.most, {32, kMaxTransactionBytes}, "Request of an aligned row")
+      .power_of_two();
 
   to_ub.declare(schema, "core.mte2.ub", "MTE2 of a vector core");
   to_l1.declare(schema, "core.mte2.l1", "MTE2 of a cube core");

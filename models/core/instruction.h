@@ -74,8 +74,8 @@ struct Instruction : Copy {
   Cycle cycles = 0;   ///< compute: until the pipe can start the next.
   Cycle latency = 0;  ///< compute: from then until the result is there.
   UnitFlag unit_flag{};
-  Pipe peer{};     ///< Flags: the pipe at the other end.
-  Count id = 0;    ///< Flags: which. signal and await: this core's place in `rendezvous`.
+  Pipe peer{};   ///< Flags: the pipe at the other end.
+  Count id = 0;  ///< Flags: which. signal and await: this core's place in `rendezvous`.
   Rendezvous* rendezvous = nullptr;
 
   boost::container::static_vector<Region, 4> reads;

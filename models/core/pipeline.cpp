@@ -40,6 +40,7 @@ Pipeline::Pipeline(AiCore& core, Pipe pipe, CopyEngine* engine)
   engine_->on_done = [this](Copy& copy) {
     auto& instruction = static_cast<Instruction&>(copy);
     if (!instruction.is_write) move_data(instruction);
+    instruction.staging = std::vector<std::byte>();  // Instructions are pooled by the hundred.
     complete(instruction);
   };
 }
@@ -101,7 +102,8 @@ bool Pipeline::is_ready(Instruction& instruction) {
 bool Pipeline::try_start(Instruction& instruction) {
   head_since_ = std::min(head_since_, wheel_.now());
   if (!is_ready(instruction)) return false;
-  if (core_.hazards_) [[unlikely]] core_.check_for_hazard(instruction);
+  if (core_.hazards_) [[unlikely]]
+    core_.check_for_hazard(instruction);
   const bool is_work = instruction.op == Instruction::Op::copy || instruction.op == Instruction::Op::compute;
   instruction.started = is_work ? wheel_.now() : head_since_;
   instruction.is_done = !is_work && instruction.latency == 0;
@@ -118,7 +120,8 @@ bool Pipeline::try_start(Instruction& instruction) {
 
 /// Under the unit flag, a store waits for pieces of L0C to be handed over, and a multiply for them to be read.
 bool Pipeline::may_use_l0c(Instruction& instruction) {
-  if (instruction.unit_flag == UnitFlag::off) [[likely]] return true;
+  if (instruction.unit_flag == UnitFlag::off) [[likely]]
+    return true;
   const Span pieces = unit_flag_pieces(instruction);
   const auto first = core_.l0c_handed_over_.begin() + static_cast<std::ptrdiff_t>(pieces.begin);
   const auto last = first + static_cast<std::ptrdiff_t>(pieces.size());
@@ -167,7 +170,6 @@ void Pipeline::move_data(Instruction& instruction) {
     const Region& region = instruction.is_write ? instruction.reads.front() : instruction.writes.front();
     exchange_rows(instruction, region, core_.bytes(region));
   }
-  instruction.staging = std::vector<std::byte>();  // Instructions are pooled by the hundred.
 }
 
 void Pipeline::complete(Instruction& instruction) {
@@ -183,7 +185,8 @@ void Pipeline::retire() {
     running_.pop_front();
     if (instruction.op == Instruction::Op::set_flag) core_.set_flag(pipe_, instruction.peer, instruction.id);
     if (instruction.op == Instruction::Op::signal) instruction.rendezvous->signal(instruction.id);
-    if (core_.on_retire) [[unlikely]] core_.on_retire(instruction, wheel_.now());
+    if (core_.on_retire) [[unlikely]]
+      core_.on_retire(instruction, wheel_.now());
     core_.instructions_.give_back(instruction);
   }
   if (!is_drained()) return;

@@ -61,7 +61,8 @@ void Program::use(Instruction& instruction, const Region& region, bool is_write)
   } else {
     instruction.reads.push_back(region);
   }
-  (is_write ? core_.work.buffer_write_bytes : core_.work.buffer_read_bytes)[index(region.buffer)] += region.bytes * region.count;
+  (is_write ? core_.work.buffer_write_bytes : core_.work.buffer_read_bytes)[index(region.buffer)] +=
+      region.bytes * region.count;
 }
 
 Instruction& Program::copy(Pipe pipe, const char* name, const Transfer& transfer, bool is_write) {
@@ -99,7 +100,8 @@ Instruction& Program::move(const Region& to, const Region& from) {
                        : to.buffer == Buffer::l0a ? config_.l0a_width
                        : to.buffer == Buffer::l0b ? config_.l0b_width
                                                   : config_.bias_width;
-  Instruction& instruction = compute(is_fixpipe ? Pipe::fixpipe : Pipe::mte1, "move", ratio(bytes, width), config_.mte1);
+  Instruction& instruction =
+      compute(is_fixpipe ? Pipe::fixpipe : Pipe::mte1, "move", ratio(bytes, width), config_.mte1);
   use(instruction, from, false);
   use(instruction, to, true);
   return instruction;
@@ -108,8 +110,8 @@ Instruction& Program::move(const Region& to, const Region& from) {
 Instruction& Program::multiply(const Region& c, const Region& a, const Region& b, CubeShape shape, UnitFlag unit_flag) {
   // The cube takes whole fractals. Against fp16, int8 goes twice as fast and fp32 a quarter as fast.
   const Bytes element = size_of(shape.type);
-  const Count macs = round_up(shape.m, kFractalSide) * round_up(shape.n, kFractalSide) *
-                     round_up(shape.k, kFractalRowBytes / element);
+  const Count macs =
+      round_up(shape.m, kFractalSide) * round_up(shape.n, kFractalSide) * round_up(shape.k, kFractalRowBytes / element);
   const double slowdown = element == 1 ? 0.5 : element == 2 ? 1 : 4;
   Instruction& instruction = compute(Pipe::cube, "multiply", ratio(macs, config_.cube_macs) * slowdown, config_.cube);
   instruction.unit_flag = unit_flag;
@@ -122,7 +124,8 @@ Instruction& Program::multiply(const Region& c, const Region& a, const Region& b
 
 Instruction& Program::vector(const char* name, const Region& to, std::initializer_list<Region> from, VectorWork work) {
   const double repeats = std::ceil(ratio(work.elements * work.element_bytes, config_.vector_width));
-  Instruction& instruction = compute(Pipe::vector, name, repeats * std::max(work.slowdown, bank_conflicts(from)), config_.vector);
+  Instruction& instruction =
+      compute(Pipe::vector, name, repeats * std::max(work.slowdown, bank_conflicts(from)), config_.vector);
   instruction.latency += work.extra_latency;
   for (const Region& source : from) use(instruction, source, false);
   use(instruction, to, true);
@@ -193,7 +196,8 @@ void Program::finish() {
         const FlagBalance& balance = flags_[index(from)][index(to)][id];
         if (balance.sets_ahead <= 0) continue;
         where_ = balance.set_at;
-        fault(fmt::format("unbalanced flag: {} sets flag {} for {}, which never waits for it", name_of(from), id, name_of(to)));
+        fault(fmt::format("unbalanced flag: {} sets flag {} for {}, which never waits for it", name_of(from), id,
+                          name_of(to)));
       }
     }
   }

@@ -13,12 +13,15 @@ Responder& Fabric::add_input(Count half) {
     output.send(transaction, at + latency_);
     return reception;
   };
-  input.on_debug = [this, half](Transaction& transaction) { outputs_[route_(transaction.address(), half)]->debug(transaction); };
+  input.on_debug = [this, half](Transaction& transaction) {
+    outputs_[route_(transaction.address(), half)]->debug(transaction);
+  };
   return input;
 }
 
 Requester& Fabric::add_output() {
-  Requester& output = *outputs_.emplace_back(std::make_unique<Requester>(sc_core::sc_gen_unique_name("fabric_output"), wheel_));
+  Requester& output =
+      *outputs_.emplace_back(std::make_unique<Requester>(sc_core::sc_gen_unique_name("fabric_output"), wheel_));
   output.on_waited = [](Transaction& transaction) { transaction.entrance().accept(transaction); };
   output.on_response = [this](Transaction& transaction, Cycle at) { Responder::reply(transaction, at + latency_); };
   return output;

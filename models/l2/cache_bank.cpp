@@ -132,7 +132,8 @@ void CacheBank::serve(Transaction& transaction, Slot slot) {
 
 Cycle CacheBank::take_turn(const Transaction& transaction, Cycle at) {
   if (line_hold_ != 0) at = line_turns_.take(tag_of(transaction.address()), at, line_hold_);
-  if (!transaction.is_atomic()) [[likely]] return at;
+  if (!transaction.is_atomic()) [[likely]]
+    return at;
   ++counters_.atomics;
   Cycle done = at;
   for (Count word = transaction.address() / 4; word * 4 < transaction.address() + transaction.bytes(); ++word) {

@@ -33,7 +33,7 @@ class CacheBank : public sc_core::sc_module {
   Responder from_far;
   Requester to_far;
   Requester to_dram;
-  Requester invalidate;   ///< To the twin's `invalidated`. It acts at once, as a perfect directory would.
+  Requester invalidate;  ///< To the twin's `invalidated`. It acts at once, as a perfect directory would.
   Responder invalidated;
 
   [[nodiscard]] const Bus& bus() const { return bus_; }
@@ -97,9 +97,13 @@ class CacheBank : public sc_core::sc_module {
 
   Transaction& make(tlm::tlm_command command, Address address, Bytes bytes, Attributes attributes, Miss* miss);
   std::optional<Slot> find(Address address) const;
-  [[nodiscard]] TagArray::Tag tag_of(Address address) const { return static_cast<TagArray::Tag>(address >> line_shift_); }
+  [[nodiscard]] TagArray::Tag tag_of(Address address) const {
+    return static_cast<TagArray::Tag>(address >> line_shift_);
+  }
   [[nodiscard]] bool is_far(Address address) const { return map_.home(address) != half_; }
-  [[nodiscard]] bool is_from_core(const Transaction& transaction) const { return &transaction.entrance() == &from_cores; }
+  [[nodiscard]] bool is_from_core(const Transaction& transaction) const {
+    return &transaction.entrance() == &from_cores;
+  }
   [[nodiscard]] bool goes_first(Attributes attributes, bool is_copy) const {
     return attributes.cache == CacheMode::evict_first || (is_copy && config_.far_copy == FarCopy::evict_first);
   }

@@ -27,7 +27,8 @@ bool CacheBank::look_up_home(Transaction& transaction, std::optional<Slot> slot)
 
 bool CacheBank::look_up_far(Transaction& transaction, std::optional<Slot> slot) {
   const Attributes attributes = transaction.attributes;
-  const bool may_copy = config_.far_copy != FarCopy::never && attributes.cache != CacheMode::disable && !transaction.is_atomic();
+  const bool may_copy =
+      config_.far_copy != FarCopy::never && attributes.cache != CacheMode::disable && !transaction.is_atomic();
   if (may_copy && slot && transaction.is_read()) return access(transaction, *slot, false);
   if (free_entries(true) == 0) return false;
 
@@ -138,7 +139,8 @@ void CacheBank::write_back(Slot slot, Miss* waiting) {
     if (waiting != nullptr) ++waiting->writebacks;
     to_dram.send(transaction, bus_.take(wheel_.now(), bytes));
   };
-  store_.for_each_run(line.dirty & ~line.valid, [&](Bytes offset, Bytes bytes) { send(tlm::TLM_READ_COMMAND, offset, bytes); });
+  store_.for_each_run(line.dirty & ~line.valid,
+                      [&](Bytes offset, Bytes bytes) { send(tlm::TLM_READ_COMMAND, offset, bytes); });
   store_.for_each_run(line.dirty, [&](Bytes offset, Bytes bytes) { send(tlm::TLM_WRITE_COMMAND, offset, bytes); });
   counters_.writeback_bytes += store_.bytes_in(line.dirty);
   line.dirty = 0;
@@ -176,7 +178,8 @@ void CacheBank::fetch(Miss& miss, SectorMask sectors) {
   });
 }
 
-Transaction& CacheBank::make(tlm::tlm_command command, Address address, Bytes bytes, Attributes attributes, Miss* miss) {
+Transaction& CacheBank::make(tlm::tlm_command command, Address address, Bytes bytes, Attributes attributes,
+                             Miss* miss) {
   Transaction& transaction = context_.transactions.make(command, address, bytes, attributes);
   transaction.cookie = miss;
   if (context_.carries_data) {

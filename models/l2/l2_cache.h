@@ -19,7 +19,9 @@ class L2Cache : public sc_core::sc_module {
   std::optional<Link> link;
 
   /// The bank that a core in `half` asks for `address`.
-  [[nodiscard]] Count bank_for(Address address, Count half) const { return half * map.banks_per_half() + map.bank(address); }
+  [[nodiscard]] Count bank_for(Address address, Count half) const {
+    return half * map.banks_per_half() + map.bank(address);
+  }
   void reset_counters();
 };
 

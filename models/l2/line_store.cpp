@@ -13,7 +13,8 @@ LineStore::LineStore(const CacheConfig& config, bool carries_data)
 SectorMask LineStore::widen(SectorMask mask, Bytes bytes) const {
   if (mask == 0) return 0;
   const Count group = std::min(bytes, line_size_) >> sector_shift_;
-  return sectors(static_cast<Count>(std::countr_zero(mask)) & ~(group - 1), ((std::bit_width(mask) - 1U) | (group - 1)) + 1);
+  return sectors(static_cast<Count>(std::countr_zero(mask)) & ~(group - 1),
+                 ((std::bit_width(mask) - 1U) | (group - 1)) + 1);
 }
 
 void LineStore::read(Count number, Transaction& transaction) {

@@ -53,8 +53,12 @@ class LineStore {
   void exchange(Count number, const Line& line, Transaction& transaction);
 
  private:
-  static SectorMask sectors(Count first, Count end) { return static_cast<SectorMask>(low_bits(end) & ~low_bits(first)); }
-  [[nodiscard]] Bytes offset_of(const Transaction& transaction) const { return transaction.address() & (line_size_ - 1); }
+  static SectorMask sectors(Count first, Count end) {
+    return static_cast<SectorMask>(low_bits(end) & ~low_bits(first));
+  }
+  [[nodiscard]] Bytes offset_of(const Transaction& transaction) const {
+    return transaction.address() & (line_size_ - 1);
+  }
   std::byte* data(Count number) { return data_.at(number * line_size_); }
   [[nodiscard]] bool is_known(Count number, const Line& line, Bytes offset) const;
   void forget_partial(Count number, std::uint32_t mask);

@@ -110,7 +110,8 @@ void CopyEngine::finish_request(Transaction& transaction) {
   const Cycle now = context_.wheel.now();
   Copy& copy = *static_cast<Copy*>(transaction.cookie);
   counters.request_cycles += now;
-  if (transaction.is_read()) counters.read_bytes_by_served[static_cast<std::size_t>(transaction.served)] += transaction.bytes();
+  if (transaction.is_read())
+    counters.read_bytes_by_served[static_cast<std::size_t>(transaction.served)] += transaction.bytes();
   --open_requests_;
   response_signal_.set(now, transaction.address());
   served_signal_.set(now, static_cast<Count>(transaction.served));

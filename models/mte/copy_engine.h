@@ -53,7 +53,7 @@ struct CopyEngineCounters {
   Count requests = 0;
   Bytes read_bytes = 0;
   Bytes write_bytes = 0;
-  Cycle request_cycles = 0;                 ///< Summed over requests, from issue to answer.
+  Cycle request_cycles = 0;  ///< Summed over requests, from issue to answer.
   std::array<Bytes, 5> read_bytes_by_served{};
 };
 

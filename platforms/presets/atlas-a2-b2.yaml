@@ -136,6 +136,8 @@ dram:
   stagger_refresh: !assumed true
   address_map: !assumed chunk512
   address_hash: !assumed fold
+  queue_entry: !assumed request
+  bank_window: !assumed 16
   read_queue: !fitted 16
   write_queue: !fitted 8
   max_wait: !assumed 8192

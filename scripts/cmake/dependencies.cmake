@@ -6,7 +6,7 @@ find_package(yaml-cpp REQUIRED)
 # SystemC checks at link time that its users name the C++ standard with which it was built.
 if(NOT TARGET atlasim::systemc)
   add_library(atlasim::systemc INTERFACE IMPORTED GLOBAL)
-  find_package(SystemCLanguage CONFIG QUIET)
+  find_package(SystemCLanguage CONFIG QUIET NO_CMAKE_PACKAGE_REGISTRY)  # Not some old build tree of it.
   if(SystemCLanguage_FOUND)
     target_link_libraries(atlasim::systemc INTERFACE SystemC::systemc)
   else()  # Debian's has no CMake package.

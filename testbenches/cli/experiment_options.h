@@ -12,7 +12,8 @@ struct ExperimentOptions {
   std::vector<std::string> assignments;
 
   void add_to(po::options_description& options) {
-    options.add_options()("platform", po::value(&platform)->value_name("NAME|FILE"), "Overrides the workload's platform");
+    options.add_options()("platform", po::value(&platform)->value_name("NAME|FILE"),
+                          "Overrides the workload's platform");
     add_set_to(options);
   }
   void add_set_to(po::options_description& options) {

@@ -12,7 +12,8 @@ namespace {
 enum ExitStatus : int { kDone = 0, kFailed = 1, kBadInput = 2, kWorkloadFailed = 3 };
 
 std::string overview() {
-  std::string text = "atlasim: a model of the memory subsystem of Atlas A2 and A3\n\nUsage: atlasim COMMAND [OPTION]...\n\n";
+  std::string text =
+      "atlasim: a model of the memory subsystem of Atlas A2 and A3\n\nUsage: atlasim COMMAND [OPTION]...\n\n";
   for (const std::string_view name : Commands::names()) {
     const Command::Usage usage = Commands::make(std::string(name))->usage();
     text += fmt::format("  {:<28}{}\n", fmt::format("{} {}", name, usage.operands), usage.summary);
@@ -44,7 +45,8 @@ int run_command(const std::string& name, const std::vector<std::string>& argumen
   }
   po::notify(values);
   const std::vector<std::string> operands = po::collect_unrecognized(parsed.options, po::include_positional);
-  if (operands.size() < usage.least_operands || operands.size() > usage.most_operands) throw InputError("usage: {}", synopsis);
+  if (operands.size() < usage.least_operands || operands.size() > usage.most_operands)
+    throw InputError("usage: {}", synopsis);
   return command->run(operands);
 }
 

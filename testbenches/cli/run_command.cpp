@@ -32,7 +32,8 @@ class RunCommand : public Command {
     try {
       result = simulate(experiment, options);
     } catch (const WorkloadFault&) {
-      if (folder.publish_failure()) fmt::print(stderr, "What was recorded up to the fault is in {}\n", (folder.path() / "failed").string());
+      if (folder.publish_failure())
+        fmt::print(stderr, "What was recorded up to the fault is in {}\n", (folder.path() / "failed").string());
       throw;
     }
     write_file(folder.staging() / "config.yaml", experiment.config_yaml());

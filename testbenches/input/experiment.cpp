@@ -49,9 +49,11 @@ Experiment::Experiment(ExperimentInput input) {
 }
 
 void Experiment::declare_common_keys(const Settings& settings) {
-  if (kernel_->tensors.size() >= kTensorIds) throw InputError("{}: at most {} tensors are allowed", kernel_->origin, kTensorIds - 1);
+  if (kernel_->tensors.size() >= kTensorIds)
+    throw InputError("{}: at most {} tensors are allowed", kernel_->origin, kTensorIds - 1);
   schema_.count("dies", kernel_->dies, {1, 2}, "Dies whose cores take part");
-  schema_.count("warmup_passes", kernel_->warmup_passes, {0, 1000}, "Passes that run first, left out of all times and counters");
+  schema_.count("warmup_passes", kernel_->warmup_passes, {0, 1000},
+                "Passes that run first, left out of all times and counters");
   for (Tensor& tensor : kernel_->tensors) {
     schema_.choice("cache." + tensor.name, tensor.cache, kCacheModeNames, "How L2 treats the tensor");
     // On one die there is no choice, and a config.yaml that named one could not be run on two.
@@ -68,7 +70,8 @@ void Experiment::check_dies() {
   for (Tensor& tensor : kernel_->tensors) {
     const std::string key = "placement." + tensor.name;
     if (!schema_.is_given(key) && kernel_->dies == 2) tensor.placement = Placement::split;
-    if (tensor.placement != Placement::die0 && dies == 1) schema_.refuse(key, "the platform has one die; atlas-a3 has two");
+    if (tensor.placement != Placement::die0 && dies == 1)
+      schema_.refuse(key, "the platform has one die; atlas-a3 has two");
   }
 }
 

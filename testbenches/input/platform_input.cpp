@@ -14,7 +14,8 @@ YamlFile load_platform_file(const Setting& name, const std::filesystem::path& pa
   if (std::filesystem::exists(path, ignored)) return YamlFile::load(path);
   std::vector<std::string> presets;
   for (const PresetInfo& preset : list_presets()) presets.push_back(preset.name);
-  throw InputError("{}: platform '{}' is neither a file nor one of {}", name.origin, name.items[0], fmt::join(presets, ", "));
+  throw InputError("{}: platform '{}' is neither a file nor one of {}", name.origin, name.items[0],
+                   fmt::join(presets, ", "));
 }
 
 }  // namespace
@@ -26,12 +27,13 @@ void check_input_version(const Settings& settings) {
                    fmt::join(given->second.items, ", "));
 }
 
-std::unique_ptr<Platform> read_platform(const Setting& name, const std::filesystem::path& folder, const Settings& overrides) {
+std::unique_ptr<Platform> read_platform(const Setting& name, const std::filesystem::path& folder,
+                                        const Settings& overrides) {
   return read_platform({{"base", name}}, name.origin, folder, overrides);
 }
 
-std::unique_ptr<Platform> read_platform(Settings settings, const std::string& origin, const std::filesystem::path& folder,
-                                        const Settings& overrides) {
+std::unique_ptr<Platform> read_platform(Settings settings, const std::string& origin,
+                                        const std::filesystem::path& folder, const Settings& overrides) {
   std::vector<Settings> layers{overrides};
   std::filesystem::path here = folder;
   for (std::string blamed = origin;;) {
@@ -43,7 +45,8 @@ std::unique_ptr<Platform> read_platform(Settings settings, const std::string& or
     if (base->is_list) throw InputError("{}: a platform is one name or file, not a list", base->origin);
     if (is_preset(base->items[0])) return std::make_unique<Platform>(base->items[0], layers, blamed);
     if (layers.size() > kMaxPlatformFiles) {
-      throw InputError("{}: base: more than {} platform files in a chain; do they form a loop?", base->origin, kMaxPlatformFiles);
+      throw InputError("{}: base: more than {} platform files in a chain; do they form a loop?", base->origin,
+                       kMaxPlatformFiles);
     }
     const std::filesystem::path path = here / base->items[0];
     const YamlFile file = load_platform_file(*base, path);

@@ -13,9 +13,10 @@ inline constexpr Count kInputVersion = 1;
 void check_input_version(const Settings& settings);
 
 /// `name` is a preset, or a file relative to `folder`.
-std::unique_ptr<Platform> read_platform(const Setting& name, const std::filesystem::path& folder, const Settings& overrides);
-/// `settings` may have a `base`, which is again a preset or a file.
-std::unique_ptr<Platform> read_platform(Settings settings, const std::string& origin, const std::filesystem::path& folder,
+std::unique_ptr<Platform> read_platform(const Setting& name, const std::filesystem::path& folder,
                                         const Settings& overrides);
+/// `settings` may have a `base`, which is again a preset or a file.
+std::unique_ptr<Platform> read_platform(Settings settings, const std::string& origin,
+                                        const std::filesystem::path& folder, const Settings& overrides);
 
 }  // namespace atlasim

@@ -17,7 +17,8 @@ class AddKernel : public Kernel {
     declare_shape(schema, shape_, type_);
     schema.count("x_columns", x_columns_, {1, kMaxExtent}, "Width of x, which is added to each block of y in turn");
     declare_cores(schema, cores_);
-    schema.counts("grid", grid_, {2, 2}, {1, 1 << 20}, "[row bands, column bands] of x; by default a contiguous range a core");
+    schema.counts("grid", grid_, {2, 2}, {1, 1 << 20},
+                  "[row bands, column bands] of x; by default a contiguous range a core");
     schema.counts("tile", tile_, {1, 2}, {1, 1 << 24}, "With a grid, [rows, columns]; without, a number of elements");
     schema.count("buffers", buffers_, {1, kFlagIds}, "Buffer sets; tile i uses set i mod buffers");
     schema.choice("reload_after", reload_after_, kReloadAfterNames, "What the loads of a set wait for");
@@ -28,7 +29,8 @@ class AddKernel : public Kernel {
   void resolve(const Schema& schema, const PlatformConfig& platform) override {
     extent_ = resolve_extent(schema, "shape", shape_);
     if (x_columns_ == 0) x_columns_ = extent_.columns;
-    if (extent_.columns % x_columns_ != 0) schema.refuse("x_columns", "must divide the {} columns of y", extent_.columns);
+    if (extent_.columns % x_columns_ != 0)
+      schema.refuse("x_columns", "must divide the {} columns of y", extent_.columns);
     const Count banded = grid_.empty() ? 0 : grid_[0] * grid_[1];
     if (cores_ == 0) cores_ = banded;
     resolve_cores(schema, platform, dies, CoreKind::vector, cores_);
@@ -89,14 +91,18 @@ class AddKernel : public Kernel {
       const Bytes share = round_up(extent_.rows * x_columns_ * element / (cores_ * buffers_) + 1, 512);
       const Count elements = std::max(kBufferAlignment, std::min(std::bit_floor(room / 3), share)) / element;
       const Count columns = grid_.empty() ? 0 : std::min(elements, ceil_div(x_columns_, grid_[1]));
-      tile_ = grid_.empty() ? std::vector{elements} : std::vector{elements / round_up(columns, kBufferAlignment / element), columns};
+      tile_ = grid_.empty() ? std::vector{elements}
+                            : std::vector{elements / round_up(columns, kBufferAlignment / element), columns};
     }
     if (tile_.size() != (grid_.empty() ? 1 : 2)) {
-      schema.refuse("tile", "{}", grid_.empty() ? "without a grid, it is one number of elements" : "with a grid, it is [rows, columns]");
+      schema.refuse(
+          "tile", "{}",
+          grid_.empty() ? "without a grid, it is one number of elements" : "with a grid, it is [rows, columns]");
     }
     tile_bytes_ = (grid_.empty() ? 1 : tile_[0]) * round_up(tile_.back() * element, kBufferAlignment);
     // Half a turn of the bank groups apart, x and y are never read from the same group.
-    y_offset_ = stagger_ ? round_up(tile_bytes_ + stagger / 2, stagger) - round_down(stagger / 2, kBufferAlignment) : tile_bytes_;
+    y_offset_ = stagger_ ? round_up(tile_bytes_ + stagger / 2, stagger) - round_down(stagger / 2, kBufferAlignment)
+                         : tile_bytes_;
     require_fit(schema, schema.culprit({"tile", "buffers"}), core, Buffer::ub, buffers_ * set_bytes(),
                 fmt::format("{} set(s) of x, y and z tiles of {} B", buffers_, tile_bytes_));
   }
@@ -110,7 +116,8 @@ class AddKernel : public Kernel {
       const Span columns = even_share(x_columns_, grid_[1], core % grid_[1]);
       for (Count column = columns.begin; column < columns.end; column += tile_[1]) {
         for (Count row = rows.begin; row < rows.end; row += tile_[0]) {
-          visit(Tile{row * x_columns_ + column, std::min(tile_[0], rows.end - row), std::min(tile_[1], columns.end - column)});
+          visit(Tile{row * x_columns_ + column, std::min(tile_[0], rows.end - row),
+                     std::min(tile_[1], columns.end - column)});
         }
       }
       return;

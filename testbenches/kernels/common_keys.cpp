@@ -27,15 +27,16 @@ void resolve_cores(const Schema& schema, const PlatformConfig& platform, Count d
   const Count available = dies * platform.core.cores(kind);
   if (cores == 0) cores = available;
   if (cores > available) {
-    schema.refuse(schema.culprit({"cores", "grid"}), "{} cores are asked for, and the platform has {} {} cores{}", cores, available, name_of(kind),
-                  dies < platform.dies ? " on one die (`dies: 2` uses both)" : "");
+    schema.refuse(schema.culprit({"cores", "grid"}), "{} cores are asked for, and the platform has {} {} cores{}",
+                  cores, available, name_of(kind), dies < platform.dies ? " on one die (`dies: 2` uses both)" : "");
   }
 }
 
 void require_fit(const Schema& schema, const std::string& key, const CoreConfig& core, Buffer buffer, Bytes need,
                  const std::string& what) {
   if (need > core.size_of(buffer)) {
-    schema.refuse(key, "overflows {}: {} need {} B, and it holds {} B", name_of(buffer), what, need, core.size_of(buffer));
+    schema.refuse(key, "overflows {}: {} need {} B, and it holds {} B", name_of(buffer), what, need,
+                  core.size_of(buffer));
   }
 }
 

@@ -22,7 +22,8 @@ struct Tensor {
   [[nodiscard]] Attributes attributes() const { return {.tensor = id, .cache = cache}; }
   /// `rows` rows of `row_bytes`, from `offset` bytes into the tensor.
   [[nodiscard]] Transfer rows(Bytes offset, Count rows, Bytes row_bytes, Bytes pitch) const {
-    return {.address = address + offset, .row_bytes = row_bytes, .rows = rows, .pitch = pitch, .attributes = attributes()};
+    return {
+        .address = address + offset, .row_bytes = row_bytes, .rows = rows, .pitch = pitch, .attributes = attributes()};
   }
 };
 

@@ -54,34 +54,45 @@ class MatmulKernel : public Kernel {
     schema.choice("b_layout", plan_.b_layout, kLayoutNames, "B is row-major, transposed, or fractal already");
     declare_cores(schema, cores_);
     schema.flag("bias", plan_.has_bias, "Adds a row of n values");
-    schema.choice("template", plan_.schedule, kTemplateNames, "manual is mdl's order at a hand-written kernel's scalar cost");
+    schema.choice("template", plan_.schedule, kTemplateNames,
+                  "manual is mdl's order at a hand-written kernel's scalar cost");
     for (const TilingKey& key : kTilingKeys) schema.count(key.name, plan_.tiling.*key.field, {1, key.most}, key.help);
     schema.count("tiling.singleCoreK", single_k_, {1, kMaxExtent}, "If given, it must equal k");
-    schema.choice("order", plan_.order, kAxisNames, "In a rectangle, m walks down a column of blocks first, n along a row");
+    schema.choice("order", plan_.order, kAxisNames,
+                  "In a rectangle, m walks down a column of blocks first, n along a row");
     schema.choice("deal.along", deal_.along, kAxisNames, "The axis along which rectangles are numbered first");
-    schema.count("deal.band", deal_.band, {1, kMaxExtent}, "Rectangles along that axis before the next line; by default all");
+    schema.count("deal.band", deal_.band, {1, kMaxExtent},
+                 "Rectangles along that axis before the next line; by default all");
     schema.flag("deal.snake", deal_.snakes, "Odd bands run backwards");
-    schema.choice("preload", plan_.preload, kPreloadNames, "What is fetched ahead: the next block's A or B, or the next K chunk");
+    schema.choice("preload", plan_.preload, kPreloadNames,
+                  "What is fetched ahead: the next block's A or B, or the next K chunk");
     schema.flag("unit_flag", plan_.unit_flag, "The store trails the last multiply; by default only under norm");
-    schema.flag("constant_tiling", plan_.constant_tiling, "The tiling is known at compile time, which saves scalar work");
+    schema.flag("constant_tiling", plan_.constant_tiling,
+                "The tiling is known at compile time, which saves scalar work");
     schema.flag("k_stagger", plan_.k_stagger, "Core c starts each block at K chunk c");
   }
 
   void resolve(const Schema& schema, const PlatformConfig& platform) override {
     resolve_cores(schema, platform, dies, CoreKind::cube, cores_);
     resolve_types(schema);
-    for (const auto& shape : {std::vector{plan_.m, plan_.k}, {plan_.k, plan_.n}, {plan_.m, plan_.n}}) resolve_extent(schema, "shape", shape);
-    if (single_k_ != 0 && single_k_ != plan_.k) schema.refuse("tiling.singleCoreK", "must equal k = {}; K is not split between cores", plan_.k);
+    for (const auto& shape : {std::vector{plan_.m, plan_.k}, {plan_.k, plan_.n}, {plan_.m, plan_.n}})
+      resolve_extent(schema, "shape", shape);
+    if (single_k_ != 0 && single_k_ != plan_.k)
+      schema.refuse("tiling.singleCoreK", "must equal k = {}; K is not split between cores", plan_.k);
     if (!schema.is_given("unit_flag")) plan_.unit_flag = plan_.schedule == MatmulTemplate::norm;
     plan_.choose_tiling(platform.core, cores_);
     if (const auto objection = plan_.objection(platform.core)) schema.refuse(objection->key, "{}", objection->reason);
     if (!schema.is_given("order")) plan_.order = plan_.default_order();
 
     const Bytes element = size_of(plan_.a_type);
-    if (plan_.b_layout == Layout::zn && std::gcd(plan_.tiling.base_n, std::min(plan_.tiling.single_n, round_up(plan_.n, 32))) * element % 32 != 0) {
-      schema.refuse("b_layout", "zn needs baseN and singleCoreN to be multiples of its {} columns a strip", 32 / element);
+    if (plan_.b_layout == Layout::zn &&
+        std::gcd(plan_.tiling.base_n, std::min(plan_.tiling.single_n, round_up(plan_.n, 32))) * element % 32 != 0) {
+      schema.refuse("b_layout", "zn needs baseN and singleCoreN to be multiples of its {} columns a strip",
+                    32 / element);
     }
-    const auto size = [](Tensor& tensor, DataType type, Count elements) { std::tie(tensor.type, tensor.bytes) = std::pair(type, elements * size_of(type)); };
+    const auto size = [](Tensor& tensor, DataType type, Count elements) {
+      std::tie(tensor.type, tensor.bytes) = std::pair(type, elements * size_of(type));
+    };
     size(a_, plan_.a_type, plan_.m * plan_.k);
     size(b_, plan_.a_type, plan_.k * (plan_.b_layout == Layout::zn ? round_up(plan_.n, 32 / element) : plan_.n));
     size(c_, plan_.c_type, plan_.m * plan_.n);
@@ -103,8 +114,12 @@ class MatmulKernel : public Kernel {
   }
 
   void launch(Chip& chip, bool /*is_warmup*/) override {
-    const auto matrix = [](const Tensor& tensor, Count row) { return MatrixInMemory{tensor.address, row * size_of(tensor.type), tensor.attributes()}; };
-    const Count b_row = plan_.b_layout == Layout::kn ? plan_.n : plan_.b_layout == Layout::nk ? plan_.k : plan_.k * 32 / size_of(b_.type);
+    const auto matrix = [](const Tensor& tensor, Count row) {
+      return MatrixInMemory{tensor.address, row * size_of(tensor.type), tensor.attributes()};
+    };
+    const Count b_row = plan_.b_layout == Layout::kn   ? plan_.n
+                        : plan_.b_layout == Layout::nk ? plan_.k
+                                                       : plan_.k * 32 / size_of(b_.type);
     const MatmulOperands operands{matrix(a_, plan_.k), matrix(b_, b_row), matrix(c_, plan_.n), matrix(bias_, plan_.n)};
     chip.launch(CoreKind::cube, cores_, [this, operands](Program& program, Count core) {
       blame_workload(program, *this);
@@ -124,13 +139,16 @@ class MatmulKernel : public Kernel {
     const std::vector<double> bias = all_of(bias_);
     for (Count i = 0; plan_.has_bias && i < c.size(); ++i) c[i] = bias[i % plan_.n];
     multiply_add(c, all_of(a_), row_major_b(all_of(b_)), plan_.k);
-    return compare_tensor(chip, c_, [&](Count first, std::span<double> values) { std::copy_n(&c[first], values.size(), values.begin()); });
+    return compare_tensor(chip, c_, [&](Count first, std::span<double> values) {
+      std::copy_n(&c[first], values.size(), values.begin());
+    });
   }
 
  private:
   void resolve_types(const Schema& schema) {
     const bool is_whole = is_integer(plan_.a_type);
-    if (is_whole && plan_.a_type != DataType::int8) schema.refuse(has_one_type_ ? "dtype" : "dtype.a", "the cube takes fp16, bf16, fp32 or int8");
+    if (is_whole && plan_.a_type != DataType::int8)
+      schema.refuse(has_one_type_ ? "dtype" : "dtype.a", "the cube takes fp16, bf16, fp32 or int8");
     if (schema.is_given("dtype.b") && b_type_ != plan_.a_type) schema.refuse("dtype.b", "must be the same as dtype.a");
     b_type_ = plan_.a_type;
     if (!schema.is_given("dtype.c")) plan_.c_type = is_whole && !has_one_type_ ? DataType::int32 : plan_.a_type;

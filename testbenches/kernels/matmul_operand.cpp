@@ -10,14 +10,15 @@ constexpr Bytes kStripBytes = 32;
 
 }  // namespace
 
-MatmulOperand::MatmulOperand(Program& program, const MatmulPlan& plan, Axis axis, const MatrixInMemory& matrix, Bytes l1_offset)
+MatmulOperand::MatmulOperand(Program& program, const MatmulPlan& plan, Axis axis, const MatrixInMemory& matrix,
+                             Bytes l1_offset)
     : layout(plan.layout(axis)),
       program_(program),
       matrix_(matrix),
       axis_(axis),
-      storage_(axis == Axis::n && plan.b_layout == Layout::zn                             ? Storage::fractal
+      storage_(axis == Axis::n && plan.b_layout == Layout::zn                           ? Storage::fractal
                : (axis == Axis::m ? plan.a_is_transposed : plan.b_layout == Layout::kn) ? Storage::outer_contiguous
-                                                                                          : Storage::k_contiguous),
+                                                                                        : Storage::k_contiguous),
       element_(size_of(plan.a_type)),
       step_k_(plan.tiling.base_k),
       fetch_cost_(plan.scalar_cost(program.config()).fetch),
@@ -65,7 +66,8 @@ void MatmulOperand::fetch(const Chunk& chunk) {
 
 void MatmulOperand::await(const Chunk& chunk) {
   const auto slot = slot_of(chunk);
-  if (slot && !std::exchange(slots_[*slot].is_awaited, true)) program_.wait_flag(Pipe::mte2, Pipe::mte1, flag_of(*slot));
+  if (slot && !std::exchange(slots_[*slot].is_awaited, true))
+    program_.wait_flag(Pipe::mte2, Pipe::mte1, flag_of(*slot));
 }
 
 void MatmulOperand::move(const Chunk& chunk, Span outer, Span k, const Region& to) {
@@ -73,14 +75,17 @@ void MatmulOperand::move(const Chunk& chunk, Span outer, Span k, const Region& t
   Instruction& instruction = program_.move(to, {Buffer::l1, slot.offset, to.bytes});
   if (!program_.carries_data()) return;
   // L1 holds a chunk just as it was copied. Only its timing is that of the fractal layout.
-  instruction.effect = [=, from = program_.bytes(slot), into = program_.bytes(to), row_bytes = transfer_of(chunk).row_bytes,
-                        storage = storage_, element = element_, is_a = axis_ == Axis::m](auto) {
+  instruction.effect = [=, from = program_.bytes(slot), into = program_.bytes(to),
+                        row_bytes = transfer_of(chunk).row_bytes, storage = storage_, element = element_,
+                        is_a = axis_ == Axis::m](auto) {
     for (Count i = outer.begin; i < outer.end; ++i) {
       const Count strip = i * element / kStripBytes - chunk.outer.begin * element / kStripBytes;
       const Bytes line = storage == Storage::fractal        ? strip * row_bytes + i * element % kStripBytes
                          : storage == Storage::k_contiguous ? (i - chunk.outer.begin) * row_bytes
                                                             : (i - chunk.outer.begin) * element;
-      const Bytes k_stride = storage == Storage::fractal ? kStripBytes : storage == Storage::k_contiguous ? element : row_bytes;
+      const Bytes k_stride = storage == Storage::fractal        ? kStripBytes
+                             : storage == Storage::k_contiguous ? element
+                                                                : row_bytes;
       for (Count j = 0; j < k.size(); ++j) {
         const Count place = is_a ? (i - outer.begin) * k.size() + j : j * outer.size() + i - outer.begin;
         std::memcpy(into + place * element, from + line + (k.begin + j - chunk.k.begin) * k_stride, element);

@@ -43,8 +43,12 @@ class MatmulOperand {
   enum class Storage : std::uint8_t { k_contiguous, outer_contiguous, fractal };
 
   [[nodiscard]] std::optional<Count> slot_of(const Chunk& chunk) const;
-  [[nodiscard]] Region region_of(Count slot) const { return {Buffer::l1, l1_offset_ + slot * layout.slot_bytes, layout.slot_bytes}; }
-  [[nodiscard]] Count flag_of(Count slot) const { return first_flag_ + (slot < layout.held_slots ? 2 : slot - layout.held_slots); }
+  [[nodiscard]] Region region_of(Count slot) const {
+    return {Buffer::l1, l1_offset_ + slot * layout.slot_bytes, layout.slot_bytes};
+  }
+  [[nodiscard]] Count flag_of(Count slot) const {
+    return first_flag_ + (slot < layout.held_slots ? 2 : slot - layout.held_slots);
+  }
   [[nodiscard]] Transfer transfer_of(const Chunk& chunk) const;
 
   Program& program_;

@@ -25,15 +25,18 @@ OperandTiling operand_tiling(const Tiling& t, Axis axis) {
 
 Objection shape_objection(const MatmulPlan& plan) {
   const Tiling& t = plan.tiling;
-  for (const auto& [key, value, unit] : {std::tuple{"baseM", t.base_m, Count{16}}, {"baseN", t.base_n, 16}, {"baseK", t.base_k, 32 / size_of(plan.a_type)}}) {
-    if (value % unit != 0) return {{fmt::format("tiling.{}", key), fmt::format("must be a multiple of {}, the side of a fractal", unit)}};
+  for (const auto& [key, value, unit] : {std::tuple{"baseM", t.base_m, Count{16}},
+                                         {"baseN", t.base_n, 16},
+                                         {"baseK", t.base_k, 32 / size_of(plan.a_type)}}) {
+    if (value % unit != 0)
+      return {{fmt::format("tiling.{}", key), fmt::format("must be a multiple of {}, the side of a fractal", unit)}};
   }
   if (plan.schedule == MatmulTemplate::norm) return {};
   for (const Axis axis : {Axis::m, Axis::n}) {
     const OperandTiling o = operand_tiling(t, axis);
     if (o.depth < o.step * o.step_k) {
-      return {{fmt::format("tiling.{}", o.depth_name),
-               fmt::format("must hold one chunk: at least {} x {} = {}", o.step_name, o.step_k_name, o.step * o.step_k)}};
+      return {{fmt::format("tiling.{}", o.depth_name), fmt::format("must hold one chunk: at least {} x {} = {}",
+                                                                   o.step_name, o.step_k_name, o.step * o.step_k)}};
     }
   }
   const Count longer = std::max(t.step_ka, t.step_kb);
@@ -58,13 +61,16 @@ Objection buffer_objection(const MatmulPlan& plan, const CoreConfig& core) {
        {Need{Buffer::l0a, a_slice, "baseM", "baseM x baseK elements"},
         Need{Buffer::l0b, b_slice, "baseN", "baseN x baseK elements"},
         Need{Buffer::l0c, t.base_m * t.base_n * 4 * t.db_l0c * plan.blocks_at_once(), t.db_l0c > 1 ? "dbL0C" : "baseN",
-             plan.blocks_at_once() > 1 ? "dbL0C x stepN blocks of baseM x baseN sums" : "dbL0C blocks of baseM x baseN sums"},
+             plan.blocks_at_once() > 1 ? "dbL0C x stepN blocks of baseM x baseN sums"
+                                       : "dbL0C blocks of baseM x baseN sums"},
         Need{Buffer::bias, bias, "baseN", "baseN bias values"},
         Need{Buffer::l1, t.depth_a * a_slice + t.depth_b * b_slice + bias, "depthA1",
-             plan.has_bias ? "depthA1 slices of A, depthB1 of B and the bias" : "depthA1 slices of A and depthB1 of B"}}) {
+             plan.has_bias ? "depthA1 slices of A, depthB1 of B and the bias"
+                           : "depthA1 slices of A and depthB1 of B"}}) {
     if (need.bytes <= core.size_of(need.buffer)) continue;
-    return {{fmt::format("tiling.{}", need.key), fmt::format("overflows {}: {} need {} B, and it holds {} B", name_of(need.buffer),
-                                                             need.what, need.bytes, core.size_of(need.buffer))}};
+    return {{fmt::format("tiling.{}", need.key),
+             fmt::format("overflows {}: {} need {} B, and it holds {} B", name_of(need.buffer), need.what, need.bytes,
+                         core.size_of(need.buffer))}};
   }
   return {};
 }
@@ -72,21 +78,24 @@ Objection buffer_objection(const MatmulPlan& plan, const CoreConfig& core) {
 Objection preload_objection(const MatmulPlan& plan) {
   if (plan.preload == Preload::none) return {};
   if (plan.preload == Preload::k || plan.preload == Preload::k_across) {
-    if (plan.schedule == MatmulTemplate::norm) return {{"preload", "preload in K needs the mdl, special_mdl or manual template"}};
+    if (plan.schedule == MatmulTemplate::norm)
+      return {{"preload", "preload in K needs the mdl, special_mdl or manual template"}};
     if (plan.layout(Axis::m).rotating_slots + plan.layout(Axis::n).rotating_slots > 2) return {};
-    return {{"preload", "preload in K needs a double-buffered operand: depthA1 = stepM x stepKa x 2, or depthB1 = stepN x stepKb x 2"}};
+    return {{"preload",
+             "preload in K needs a double-buffered operand: depthA1 = stepM x stepKa x 2, or depthB1 = stepN x stepKb "
+             "x 2"}};
   }
   if (plan.schedule != MatmulTemplate::mdl && plan.schedule != MatmulTemplate::special_mdl) {
     return {{"preload", "preload in M or N needs the MDL template (mdl or special_mdl)"}};
   }
   const OperandTiling o = operand_tiling(plan.tiling, plan.preload == Preload::m ? Axis::m : Axis::n);
   if (plan.k > plan.tiling.base_k * o.step_k) {
-    return {{"preload", fmt::format("preload needs all of K in L1: K <= baseK x {}, but {} > {} x {}", o.step_k_name, plan.k,
-                                    plan.tiling.base_k, o.step_k)}};
+    return {{"preload", fmt::format("preload needs all of K in L1: K <= baseK x {}, but {} > {} x {}", o.step_k_name,
+                                    plan.k, plan.tiling.base_k, o.step_k)}};
   }
   if (o.depth != o.step * o.step_k * 2) {
-    return {{"preload", fmt::format("preload needs its operand double buffered: {} = {} x {} x 2 = {}, not {}", o.depth_name,
-                                    o.step_name, o.step_k_name, o.step * o.step_k * 2, o.depth)}};
+    return {{"preload", fmt::format("preload needs its operand double buffered: {} = {} x {} x 2 = {}, not {}",
+                                    o.depth_name, o.step_name, o.step_k_name, o.step * o.step_k * 2, o.depth)}};
   }
   return {};
 }

@@ -38,7 +38,7 @@ struct MatmulObjection {
 struct OperandLayout {
   Count chunk_outer = 0;  ///< Elements that one fetch spans.
   Count chunk_steps = 0;
-  Count held_slots = 0;      ///< Under norm: steps that stay, behind one "free" flag.
+  Count held_slots = 0;  ///< Under norm: steps that stay, behind one "free" flag.
   Count rotating_slots = 0;
   Bytes slot_bytes = 0;
   bool holds_all_k = false;

@@ -49,7 +49,8 @@ class Schedule {
     // Under norm, the operand that runs along the walk is dropped after every block.
     const bool stays_in_rectangle = following && following->rectangle == block.rectangle;
     if (!stays_in_rectangle || plan_.order == Axis::m || following->place.rows != block.place.rows) a_.release_held();
-    if (!stays_in_rectangle || plan_.order == Axis::n || following->place.columns != block.place.columns) b_.release_held();
+    if (!stays_in_rectangle || plan_.order == Axis::n || following->place.columns != block.place.columns)
+      b_.release_held();
   }
 
   void finish() {
@@ -81,7 +82,8 @@ class Schedule {
       return Chunk{piece_of(whole, layout.chunk_outer, (outer.begin - whole.begin) / layout.chunk_outer),
                    piece_of({0, plan_.k}, k_size, k_of(round).begin / k_size), block.rectangle};
     };
-    return {chunk(a_.layout, block.place.rows, block.whole.rows), chunk(b_.layout, block.place.columns, block.whole.columns)};
+    return {chunk(a_.layout, block.place.rows, block.whole.rows),
+            chunk(b_.layout, block.place.columns, block.whole.columns)};
   }
 
   [[nodiscard]] Bytes slice_bytes(Count outer, Count k) const {
@@ -91,7 +93,9 @@ class Schedule {
   void run_round(const Block& block, Count round, const std::optional<Block>& following) {
     const bool is_last = round + 1 == rounds_;
     const Chunks now = chunks_of(block, round);
-    const std::optional<Chunks> next = !is_last ? chunks_of(block, round + 1) : following ? std::optional(chunks_of(*following, 0)) : std::nullopt;
+    const std::optional<Chunks> next = !is_last    ? chunks_of(block, round + 1)
+                                       : following ? std::optional(chunks_of(*following, 0))
+                                                   : std::nullopt;
     a_.fetch(now.a);
     a_.await(now.a);
     b_.fetch(now.b);
@@ -101,9 +105,12 @@ class Schedule {
       a_.fetch(next->a);
       b_.fetch(next->b);
     }
-    const bool preloads_block = (plan_.preload == Preload::m || plan_.preload == Preload::n) && following && following->rectangle == block.rectangle;
+    const bool preloads_block = (plan_.preload == Preload::m || plan_.preload == Preload::n) && following &&
+                                following->rectangle == block.rectangle;
     MatmulOperand& preloaded = plan_.preload == Preload::m ? a_ : b_;
-    const auto preloaded_chunk = [&] { return plan_.preload == Preload::m ? chunks_of(*following, 0).a : chunks_of(*following, 0).b; };
+    const auto preloaded_chunk = [&] {
+      return plan_.preload == Preload::m ? chunks_of(*following, 0).a : chunks_of(*following, 0).b;
+    };
     if (preloads_block && round == 0) preloaded.fetch(preloaded_chunk());
 
     for_each_part(block, [&](const Rectangle& part, const Region& sums) {
@@ -136,7 +143,8 @@ class Schedule {
     const Count half = steps_++ % l0_halves_;
     const Region a{Buffer::l0a, half * slice_bytes(tiling_.base_m, tiling_.base_k), slice_bytes(shape.m, shape.k)};
     const Region b{Buffer::l0b, half * slice_bytes(tiling_.base_n, tiling_.base_k), slice_bytes(shape.n, shape.k)};
-    const std::optional<Region> bias = is_first && plan_.has_bias ? std::optional(load_bias(part.columns)) : std::nullopt;
+    const std::optional<Region> bias =
+        is_first && plan_.has_bias ? std::optional(load_bias(part.columns)) : std::nullopt;
 
     program_.work(cost_.step);
     l0_free_.claim(half);
@@ -151,13 +159,18 @@ class Schedule {
     if (bias) l0_free_.release(kBiasFlag);
   }
 
-  [[nodiscard]] std::function<void(std::span<std::byte>)> multiplication(const Region& sums, const Region& a, const Region& b, CubeShape shape,
-                                                                         bool is_first, const std::optional<Region>& bias) const {
+  [[nodiscard]] std::function<void(std::span<std::byte>)> multiplication(const Region& sums, const Region& a,
+                                                                         const Region& b, CubeShape shape,
+                                                                         bool is_first,
+                                                                         const std::optional<Region>& bias) const {
     return [=, c = program_.bytes(sums), a = program_.bytes(a), b = program_.bytes(b), type = sum_type_,
             bias = bias ? program_.bytes(*bias) : nullptr, bias_type = plan_.bias_type](auto) {
-      std::vector<double> values = is_first ? std::vector<double>(shape.m * shape.n) : decoded(type, c, shape.m * shape.n);
-      for (Count row = 0; bias != nullptr && row < shape.m; ++row) decode(bias_type, bias, {&values[row * shape.n], shape.n});
-      multiply_add(values, decoded(shape.type, a, shape.m * shape.k), decoded(shape.type, b, shape.k * shape.n), shape.k);
+      std::vector<double> values =
+          is_first ? std::vector<double>(shape.m * shape.n) : decoded(type, c, shape.m * shape.n);
+      for (Count row = 0; bias != nullptr && row < shape.m; ++row)
+        decode(bias_type, bias, {&values[row * shape.n], shape.n});
+      multiply_add(values, decoded(shape.type, a, shape.m * shape.k), decoded(shape.type, b, shape.k * shape.n),
+                   shape.k);
       encode(type, values, c);
     };
   }
@@ -169,12 +182,16 @@ class Schedule {
     const Region in_table{Buffer::bias, 0, bytes};
     program_.work(cost_.fetch);
     bias_free_.claim(kBiasFlag);
-    program_.load(in_l1, {.address = operands_.bias.address + columns.begin * size_of(plan_.bias_type), .row_bytes = bytes, .attributes = operands_.bias.attributes});
+    program_.load(in_l1, {.address = operands_.bias.address + columns.begin * size_of(plan_.bias_type),
+                          .row_bytes = bytes,
+                          .attributes = operands_.bias.attributes});
     hand_over(program_, Pipe::mte2, Pipe::mte1, kBiasFlag);
     l0_free_.claim(kBiasFlag);
     Instruction& move = program_.move(in_table, in_l1);
     if (program_.carries_data()) {
-      move.effect = [bytes, from = program_.bytes(in_l1), to = program_.bytes(in_table)](auto) { std::copy_n(from, bytes, to); };
+      move.effect = [bytes, from = program_.bytes(in_l1), to = program_.bytes(in_table)](auto) {
+        std::copy_n(from, bytes, to);
+      };
     }
     bias_free_.release(kBiasFlag);
     return in_table;
@@ -192,7 +209,8 @@ class Schedule {
                         .attributes = c.attributes};
       Instruction& instruction = program_.store(to, sums, plan_.unit_flag ? UnitFlag::hand_over : UnitFlag::off);
       if (!program_.carries_data()) return;
-      instruction.effect = [from = program_.bytes(sums), type = sum_type_, c_type = plan_.c_type](std::span<std::byte> packed) {
+      instruction.effect = [from = program_.bytes(sums), type = sum_type_,
+                            c_type = plan_.c_type](std::span<std::byte> packed) {
         encode(c_type, decoded(type, from, packed.size() / size_of(c_type)), packed.data());
       };
     });

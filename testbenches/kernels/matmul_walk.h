@@ -37,7 +37,8 @@ struct Deal {
     if (along == Axis::n) std::swap(across, other);
     BandedPlace place(number, across, other, band == 0 ? across : std::min(band, across), snakes);
     if (along == Axis::n) std::swap(place.across, place.along);
-    return Rectangle{piece_of({0, plan.m}, plan.tiling.single_m, place.across), piece_of({0, plan.n}, plan.tiling.single_n, place.along)};
+    return Rectangle{piece_of({0, plan.m}, plan.tiling.single_m, place.across),
+                     piece_of({0, plan.n}, plan.tiling.single_n, place.along)};
   }
 };
 
@@ -66,11 +67,15 @@ class BlockWalk {
     }
     // The blocks that one chunk spans, across the walk, are finished first.
     const bool down_columns = plan_.order == Axis::m;
-    BandedPlace place = down_columns ? BandedPlace(number_, columns_, rows_, plan_.tiling.step_n / plan_.blocks_at_once())
-                                     : BandedPlace(number_, rows_, columns_, plan_.tiling.step_m);
+    BandedPlace place = down_columns
+                            ? BandedPlace(number_, columns_, rows_, plan_.tiling.step_n / plan_.blocks_at_once())
+                            : BandedPlace(number_, rows_, columns_, plan_.tiling.step_m);
     if (down_columns) std::swap(place.across, place.along);
     ++number_;
-    return Block{{piece_of(whole_.rows, plan_.tiling.base_m, place.across), piece_of(whole_.columns, width_, place.along)}, whole_, rectangles_};
+    return Block{
+        {piece_of(whole_.rows, plan_.tiling.base_m, place.across), piece_of(whole_.columns, width_, place.along)},
+        whole_,
+        rectangles_};
   }
 
  private:

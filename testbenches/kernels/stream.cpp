@@ -20,7 +20,8 @@ class StreamKernel : public Kernel {
     schema.flag("nd2nz", nd2nz_, "Turn ND into NZ on the way into L1");
     declare_shape(schema, shape_, type_);
     declare_cores(schema, cores_);
-    schema.counts("tile", tile_, {1, 2}, {1, 1 << 24}, "[rows, columns] of one copy; tiles go left to right, then down");
+    schema.counts("tile", tile_, {1, 2}, {1, 1 << 24},
+                  "[rows, columns] of one copy; tiles go left to right, then down");
     schema.choice("share", share_, kStreamShareNames,
                   "rows: a band each. all: every core takes every band. rotated: the same, core c from band c");
     schema.count("column_slices", slices_, {1, kMaxExtent}, "All passes over one slice of the columns, then the next");
@@ -30,18 +31,21 @@ class StreamKernel : public Kernel {
   void resolve(const Schema& schema, const PlatformConfig& platform) override {
     extent_ = resolve_extent(schema, "shape", shape_);
     resolve_cores(schema, platform, dies, engine_, cores_);
-    if (nd2nz_ && (engine_ != CoreKind::cube || op_ != StreamOp::read)) schema.refuse("nd2nz", "needs `engine: cube` and `op: read`");
+    if (nd2nz_ && (engine_ != CoreKind::cube || op_ != StreamOp::read))
+      schema.refuse("nd2nz", "needs `engine: cube` and `op: read`");
     if (slices_ > extent_.columns) schema.refuse("column_slices", "exceeds the {} columns", extent_.columns);
 
     const Count buffers = op_ == StreamOp::copy ? 2 : 1;
     if (tile_.empty()) {
-      const Count elements = std::min(64 * kKiB, std::bit_floor(platform.core.size_of(buffer()) / buffers)) / size_of(type_);
+      const Count elements =
+          std::min(64 * kKiB, std::bit_floor(platform.core.size_of(buffer()) / buffers)) / size_of(type_);
       const Count columns = std::min(elements, extent_.columns);
       tile_ = {elements / round_up(columns, kBufferAlignment / size_of(type_)), columns};
     }
     if (tile_.size() == 1) tile_.insert(tile_.begin(), 1);
     tile_bytes_ = tile_[0] * round_up(tile_[1] * size_of(type_), kBufferAlignment);
-    require_fit(schema, "tile", platform.core, buffer(), buffers * tile_bytes_, fmt::format("{} tile(s) of {} B", buffers, tile_bytes_));
+    require_fit(schema, "tile", platform.core, buffer(), buffers * tile_bytes_,
+                fmt::format("{} tile(s) of {} B", buffers, tile_bytes_));
 
     const Bytes bytes = extent_.elements() * size_of(type_);
     x_.type = z_.type = type_;
@@ -60,10 +64,13 @@ class StreamKernel : public Kernel {
 
   void launch(Chip& chip, bool is_warmup) override {
     bytes_checked_ = 0;
-    chip.launch(engine_, cores_, [this, passes = is_warmup ? 1 : passes_](Program& program, Count core) { run(program, core, passes); });
+    chip.launch(engine_, cores_,
+                [this, passes = is_warmup ? 1 : passes_](Program& program, Count core) { run(program, core, passes); });
   }
 
-  Bytes check_outputs(Chip& chip) override { return op_ == StreamOp::read ? bytes_checked_ : compare_tensor(chip, z_, test_values(x_)); }
+  Bytes check_outputs(Chip& chip) override {
+    return op_ == StreamOp::read ? bytes_checked_ : compare_tensor(chip, z_, test_values(x_));
+  }
 
  private:
   [[nodiscard]] Buffer buffer() const {

@@ -38,12 +38,14 @@ void fill_tensor(Chip& chip, const Tensor& tensor, const Values& values) {
 void compare_bytes(const Tensor& tensor, Bytes offset, std::span<const std::byte> found, const Values& expected) {
   const std::vector<std::byte> wanted = encoded(tensor, offset, found.size(), expected);
   if (std::memcmp(wanted.data(), found.data(), found.size()) == 0) return;
-  const Bytes wrong = round_down(static_cast<Bytes>(std::ranges::mismatch(wanted, found).in1 - wanted.begin()), size_of(tensor.type));
+  const Bytes wrong =
+      round_down(static_cast<Bytes>(std::ranges::mismatch(wanted, found).in1 - wanted.begin()), size_of(tensor.type));
   std::array<double, 2> values{};
   decode(tensor.type, &found[wrong], {values.data(), 1});
   decode(tensor.type, &wanted[wrong], {&values[1], 1});
-  throw WorkloadFault("wrong data at address {:#x}: element {} of {} is {}, and should be {}", tensor.address + offset + wrong,
-                      (offset + wrong) / size_of(tensor.type), tensor.name, values[0], values[1]);
+  throw WorkloadFault("wrong data at address {:#x}: element {} of {} is {}, and should be {}",
+                      tensor.address + offset + wrong, (offset + wrong) / size_of(tensor.type), tensor.name, values[0],
+                      values[1]);
 }
 
 Bytes compare_tensor(Chip& chip, const Tensor& tensor, const Values& expected) {

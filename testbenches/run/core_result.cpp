@@ -41,7 +41,8 @@ Json pipe_figures(const CoreList& cores, Pipe pipe, const Clock& clock) {
   const auto time_in = [&](PipeState state) {
     return clock.microseconds(mean_over(cores, [&](const AiCore& core) { return core.cycles_in(pipe, state); }));
   };
-  Json figures{{"busy_us", time_in(PipeState::busy)}, {"idle_us", time_in(PipeState::idle)}, {"stalls_us", Json::object()}};
+  Json figures{
+      {"busy_us", time_in(PipeState::busy)}, {"idle_us", time_in(PipeState::idle)}, {"stalls_us", Json::object()}};
   for (auto state = static_cast<std::size_t>(PipeState::wait_pipes); state < kPipeStateNames.size(); ++state) {
     const double stalled = time_in(static_cast<PipeState>(state));
     if (stalled > 0) figures["stalls_us"][std::string(kPipeStateNames[state])] = stalled;

@@ -21,7 +21,8 @@ Cycle Progress::sample(Chip& chip) {
     for (const auto& tensor : die.l2->counters.read_bytes) reads += std::reduce(tensor.begin(), tensor.end());
     writes += std::reduce(die.l2->counters.write_bytes.begin(), die.l2->counters.write_bytes.end());
   }
-  const double done = kernel_->planned_writes > 0 ? ratio(writes, kernel_->planned_writes) : ratio(reads, kernel_->planned_reads);
+  const double done =
+      kernel_->planned_writes > 0 ? ratio(writes, kernel_->planned_writes) : ratio(reads, kernel_->planned_reads);
   const bool is_terminal = isatty(STDERR_FILENO) != 0;
   fmt::print(stderr, "{}simulated {:.0f} us{}{}", is_terminal ? "\r" : "", chip.config.clock.microseconds(elapsed),
              done > 0 ? fmt::format(", {:.0f}% done", 100 * done) : "", is_terminal ? "\033[K" : "\n");

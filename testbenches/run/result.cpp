@@ -53,7 +53,8 @@ Json ncu_result(const Chip& chip) {
                           l2_total(chip, [&](const CacheCounters& l2) { return (l2.*source).writes; })};
   };
   const auto as_json = [](const LookupCounters& counts) {
-    return Json{{"read_sectors", counts.reads}, {"read_hit_sectors", counts.read_hits}, {"write_sectors", counts.writes}};
+    return Json{
+        {"read_sectors", counts.reads}, {"read_hit_sectors", counts.read_hits}, {"write_sectors", counts.writes}};
   };
   const LookupCounters cores = lookups(&CacheCounters::from_cores);
   const LookupCounters far = lookups(&CacheCounters::from_far_half);
@@ -66,7 +67,8 @@ Json ncu_result(const Chip& chip) {
 Json l2_result(const Chip& chip, Cycle elapsed, Json& utilisation) {
   const BytesByServed reads = reads_of(chip, {0, kTensorIds});
   Json l2{{"read_hit_rate", hit_rate(reads)}};
-  for (std::size_t served = 0; served < reads.size(); ++served) l2[fmt::format("{}_bytes", kServedNames[served])] = reads[served];
+  for (std::size_t served = 0; served < reads.size(); ++served)
+    l2[fmt::format("{}_bytes", kServedNames[served])] = reads[served];
   l2["write_bytes"] = l2_total(chip, [](const CacheCounters& counters) {
     return std::reduce(counters.write_bytes.begin(), counters.write_bytes.end());
   });
@@ -129,7 +131,10 @@ Json make_result(const Chip& chip, const Experiment& experiment) {
   const Kernel& kernel = experiment.kernel();
   const Activity activity = activity_of(chip, kernel);
   const double time_us = chip.config.clock.microseconds(activity.elapsed);
-  Json result{{"version", kResultVersion}, {"kernel", experiment.kernel_name()}, {"time_us", time_us}, {"clock_mhz", chip.config.clock.hertz / 1e6}};
+  Json result{{"version", kResultVersion},
+              {"kernel", experiment.kernel_name()},
+              {"time_us", time_us},
+              {"clock_mhz", chip.config.clock.hertz / 1e6}};
   result.update(activity.figures);
   result["traffic"] = {{"read_bytes", activity.read_bytes},
                        {"write_bytes", activity.write_bytes},
@@ -157,7 +162,8 @@ Json make_result(const Chip& chip, const Experiment& experiment) {
 
 std::optional<double> figure_at(const Json& result, const std::string& key) {
   const Json::json_pointer pointer("/" + boost::replace_all_copy(boost::replace_all_copy(key, "~", "~0"), ".", "/"));
-  return result.contains(pointer) && result[pointer].is_number() ? std::optional(result[pointer].get<double>()) : std::nullopt;
+  return result.contains(pointer) && result[pointer].is_number() ? std::optional(result[pointer].get<double>())
+                                                                 : std::nullopt;
 }
 
 }  // namespace atlasim

@@ -12,7 +12,8 @@ std::string as_percent(double share) { return fmt::format("{:.0f}%", 100 * share
 
 std::string as_size(Bytes bytes) {
   if (bytes < 10 * kKiB) return fmt::format("{} B", bytes);
-  return bytes < 10 * kMiB ? fmt::format("{:.0f} KiB", ratio(bytes, kKiB)) : fmt::format("{:.1f} MiB", ratio(bytes, kMiB));
+  return bytes < 10 * kMiB ? fmt::format("{:.0f} KiB", ratio(bytes, kKiB))
+                           : fmt::format("{:.1f} MiB", ratio(bytes, kMiB));
 }
 
 std::string describe_stall(const std::string& state) {
@@ -34,7 +35,8 @@ std::string pipe_lines(const Json& result) {
       const double share = time.get<double>() / core_time;
       if (share >= kWorthMentioning) waits.push_back(fmt::format("{} {}", describe_stall(state), as_percent(share)));
     }
-    text += fmt::format("{:<9}{:>12.2f}{:>7}{}{}\n", name, busy, as_percent(busy / core_time), waits.empty() ? "" : "   ", fmt::join(waits, ", "));
+    text += fmt::format("{:<9}{:>12.2f}{:>7}{}{}\n", name, busy, as_percent(busy / core_time),
+                        waits.empty() ? "" : "   ", fmt::join(waits, ", "));
   }
   return text;
 }
@@ -44,7 +46,9 @@ std::string tensor_lines(const Json& result) {
   constexpr std::string_view kRow = "{:<9}{:>12}{:>10}{:>12}{:>12}{:>14}\n";
   std::string text = "\n" + fmt::format(kRow, "tensor", "read", "L2 hits", "written", "DRAM read", "DRAM written");
   for (const auto& [name, tensor] : result["tensors"].items()) {
-    const std::string hits = tensor["cache"] == "disable" ? "disabled" : tensor["read_bytes"] == 0 ? "-" : as_percent(tensor["read_hit_rate"]);
+    const std::string hits = tensor["cache"] == "disable" ? "disabled"
+                             : tensor["read_bytes"] == 0  ? "-"
+                                                          : as_percent(tensor["read_hit_rate"]);
     text += fmt::format(kRow, name, as_size(tensor["read_bytes"]), hits, as_size(tensor["write_bytes"]),
                         as_size(tensor["dram_read_bytes"]), as_size(tensor["dram_write_bytes"]));
   }
@@ -56,7 +60,9 @@ std::string explain_engine(const Json& pipe) {
   const Bytes request = pipe["bytes"].get<Bytes>() / pipe["requests"].get<Count>();
   if (pipe["port_use"] >= kNearLimit) return "its port is full: move fewer bytes, or use more cores";
   if (pipe["request_slot_use"] >= kNearLimit) {
-    return fmt::format("all its requests are in flight, {} B and {:.0f} ns each: try longer aligned rows, more hits or more cores", request, latency);
+    return fmt::format(
+        "all its requests are in flight, {} B and {:.0f} ns each: try longer aligned rows, more hits or more cores",
+        request, latency);
   }
   return fmt::format("it mostly waits out a latency of {:.0f} ns: try larger copies or more buffers", latency);
 }
@@ -95,8 +101,9 @@ std::string chosen_line(const Experiment& experiment) {
 
 std::string summary(const Json& result, const Experiment& experiment) {
   const std::string& base = experiment.platform().base();
-  std::string text = fmt::format("{} on {}: {:.2f} us, {:.1f} GB/s", experiment.kernel_name(), base.empty() ? "a custom platform" : base,
-                                 result["time_us"].get<double>(), result["traffic"]["gb_per_s"].get<double>());
+  std::string text = fmt::format("{} on {}: {:.2f} us, {:.1f} GB/s", experiment.kernel_name(),
+                                 base.empty() ? "a custom platform" : base, result["time_us"].get<double>(),
+                                 result["traffic"]["gb_per_s"].get<double>());
   if (result.contains("core_time_us")) {
     text += fmt::format("; {} core(s), mean {:.2f} us, longest {:.2f} us", result["cores"].get<Count>(),
                         result["core_time_us"]["mean"].get<double>(), result["core_time_us"]["max"].get<double>());
@@ -104,15 +111,18 @@ std::string summary(const Json& result, const Experiment& experiment) {
   text += "\n" + chosen_line(experiment) + pipe_lines(result) + tensor_lines(result) + "\n";
   if (result.contains("l2")) {
     const Json& l2 = result["l2"];
-    text += fmt::format("L2       {} of cached reads hit; {} written back, {} left dirty\n", as_percent(l2["read_hit_rate"]),
-                        as_size(l2["writeback_bytes"]), as_size(l2["dirty_bytes_at_end"]));
+    text +=
+        fmt::format("L2       {} of cached reads hit; {} written back, {} left dirty\n",
+                    as_percent(l2["read_hit_rate"]), as_size(l2["writeback_bytes"]), as_size(l2["dirty_bytes_at_end"]));
   }
   const Json& dram = result["dram"];
   text += fmt::format("DRAM     {} read, {} written; {} of peak, {} row hits\n", as_size(dram["read_bytes"]),
                       as_size(dram["write_bytes"]), as_percent(dram["utilisation"]), as_percent(dram["row_hit_rate"]));
-  if (result.contains("check")) text += fmt::format("data     {} equal to the reference\n", as_size(result["check"]["compared_bytes"]));
+  if (result.contains("check"))
+    text += fmt::format("data     {} equal to the reference\n", as_size(result["check"]["compared_bytes"]));
   const std::string bottleneck = result["bottleneck"];
-  return text + fmt::format("bottleneck: {}, busy {}{}\n", bottleneck, as_percent(result["utilisation"][bottleneck]), explain_bottleneck(result));
+  return text + fmt::format("bottleneck: {}, busy {}{}\n", bottleneck, as_percent(result["utilisation"][bottleneck]),
+                            explain_bottleneck(result));
 }
 
 }  // namespace atlasim

@@ -77,7 +77,8 @@ Outcome Scratch::run_expecting(int status, const std::string& workload, const Ar
   arguments.insert(arguments.end(), options.begin(), options.end());
   Outcome outcome = atlasim(arguments);
   if (outcome.status != status) {
-    throw std::runtime_error(fmt::format("exit status {}, not {}: {}\n{}", outcome.status, status, outcome.err, workload));
+    throw std::runtime_error(
+        fmt::format("exit status {}, not {}: {}\n{}", outcome.status, status, outcome.err, workload));
   }
   return outcome;
 }

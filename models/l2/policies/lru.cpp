@@ -11,7 +11,8 @@ class Lru : public ReplacementPolicy {
  public:
   Lru(Count sets, Count ways) : ends_(static_cast<std::uint8_t>(ways)), links_(sets * (ways + 1)) {
     for (Count way = 0; way <= ways; ++way) {
-      links_[way] = {static_cast<std::uint8_t>((way + ways) % (ways + 1)), static_cast<std::uint8_t>((way + 1) % (ways + 1))};
+      links_[way] = {static_cast<std::uint8_t>((way + ways) % (ways + 1)),
+                     static_cast<std::uint8_t>((way + 1) % (ways + 1))};
     }
     for (Count i = ways + 1; i < links_.size(); ++i) links_[i] = links_[i - ways - 1];
   }
