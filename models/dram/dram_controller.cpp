@@ -31,8 +31,6 @@ Responder& DramController::add_port() {
   return port;
 }
 
-void DramController::start_of_simulation() { watch_commands(on_command_); }
-
 void DramController::watch_commands(std::function<void(const DramCommand&)> observer) {
   on_command_ = std::move(observer);
   for (DramChannel& channel : channels_) {
@@ -45,6 +43,7 @@ void DramController::watch_commands(std::function<void(const DramCommand&)> obse
 }
 
 Reception DramController::receive(Transaction& transaction, Cycle& at) {
+  if (std::exchange(was_exposed_, false)) watch_commands(on_command_);
   if (context_.carries_data) move_data(transaction);
   if (on_arrival) [[unlikely]]
     on_arrival(transaction, timebase_.clock_at(at));
@@ -135,6 +134,7 @@ void DramController::reset_counters() {
 }
 
 void DramController::expose(Probes& probes, const std::string& name) {
+  was_exposed_ = true;
   for (std::size_t bus = 0; bus < channels_.size(); ++bus) {
     channels_[bus].expose(probes, fmt::format("{}.channel{}", name, bus));
   }

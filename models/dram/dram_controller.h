@@ -48,7 +48,6 @@ class DramController : public sc_core::sc_module {
     Cycle at;
   };
 
-  void start_of_simulation() override;
   Reception receive(Transaction& transaction, Cycle& at);
   bool admit(Admission& admission);
   void issued(DramRequest& request, DramClock data_end);
@@ -63,6 +62,7 @@ class DramController : public sc_core::sc_module {
   Radix burst_;
   Cycle latency_;
   bool posts_writes_;
+  bool was_exposed_ = false;  ///< Since the last transaction, so that signals may have gained watchers.
   std::deque<Responder> ports_;
   Pool<DramRequest> requests_;
   std::deque<DramChannel> channels_;

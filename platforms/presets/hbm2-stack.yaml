@@ -1,6 +1,5 @@
 description: One HBM2 stack and its controllers with nothing in front, set up as DRAMsim3 is
 family: dram
-clock: !published 1000 MHz
 # "published" is DRAMsim3 (umd-memsys/DRAMsim3, commit 2981759) with configs/HBM2_8Gb_x128.ini.
 dram:
   device: !published hbm2

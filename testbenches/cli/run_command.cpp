@@ -3,6 +3,7 @@
 #include "testbenches/run/output_folder.h"
 #include "testbenches/run/progress.h"
 #include "testbenches/run/summary.h"
+#include "testbenches/traffic/dram_recorders.h"
 
 namespace atlasim {
 namespace {
@@ -16,6 +17,9 @@ class RunCommand : public Command {
     options.add_options()("out", po::value(&out_)->value_name("DIR"), "Where the results go (default: out/WORKLOAD)");
     options.add_options()("check-data", po::bool_switch(&check_data_),
                           "Move real bytes, compare the output with a reference, and look for missing flags");
+    options.add_options()("dram-trace", po::value(&dram_trace_)->value_name("FORMAT"),
+                          "Export the DRAM's requests as a trace: dramsim3, ramulator or dramsys");
+    options.add_options()("dram-commands", po::bool_switch(&dram_commands_), "Write every DRAM command to a log");
   }
 
   int run(const std::vector<std::string>& operands) override {
@@ -25,6 +29,8 @@ class RunCommand : public Command {
 
     std::vector<std::unique_ptr<Observer>> observers;
     observers.push_back(std::make_unique<Progress>());
+    if (!dram_trace_.empty()) observers.push_back(std::make_unique<DramTraceRecorder>(folder.staging(), dram_trace_));
+    if (dram_commands_) observers.push_back(std::make_unique<DramCommandRecorder>(folder.staging()));
 
     SimulationOptions options{.check_data = check_data_, .folder = folder.staging(), .observers = {}};
     for (const auto& observer : observers) options.observers.push_back(observer.get());
@@ -47,6 +53,8 @@ class RunCommand : public Command {
   ExperimentOptions experiment_;
   std::string out_;
   bool check_data_ = false;
+  std::string dram_trace_;
+  bool dram_commands_ = false;
 };
 
 const Commands::Registration<RunCommand> kRunCommand("run");

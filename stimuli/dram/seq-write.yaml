@@ -1,0 +1,5 @@
+# Writes 32 MiB in order.
+platform: hbm2-stack
+kernel: traffic
+requests: 524288
+streams: [write]
