@@ -13,6 +13,9 @@ target_compile_definitions(atlasim_testbenches PUBLIC ATLASIM_VERSION="${PROJECT
 target_link_libraries(atlasim_testbenches
                       PUBLIC atlasim::atlasim atlasim_waves Boost::program_options Boost::filesystem ${CMAKE_DL_LIBS})
 
+file(GLOB_RECURSE stimuli CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/stimuli/*)
+atlasim_embed(atlasim_testbenches example_files RELATIVE ${PROJECT_SOURCE_DIR}/stimuli ${stimuli})
+
 add_executable(atlasim cli/main.cpp)
 target_compile_options(atlasim PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(atlasim PRIVATE atlasim_testbenches atlasim_waves)

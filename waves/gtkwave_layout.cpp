@@ -31,30 +31,46 @@ enum DrawFlag : unsigned {
 constexpr int kWindowWidth = 1600;
 constexpr int kWindowHeight = 1000;
 constexpr int kNamesWidth = 290;
-constexpr int kFrameWidth = 60;
+constexpr int kFrameWidth = 70;
 /// At zoom -z, GTKWave fits 2^z time units into this many pixels.
 constexpr double kPixelsPerZoomUnit = 200;
 /// GTKWave finds a save file's other files by their place relative to the path that it gives for itself.
 constexpr std::string_view kNominalFolder = "/run-folder";
 
+/// The parts of the layout, from the top.
+enum class Section : std::uint8_t { picked, activity, plots, details, other_cores };
+
 struct WaveGroup {
+  Section section;
   std::string title;
-  bool is_open;
-  std::vector<const Wave*> waves;
+  std::vector<const Wave*> waves{};
 };
 
-/// Open groups for the first core of each kind and for the memory system. Then, closed, one for each signal of the
-/// other cores, which sets those cores side by side.
+WaveGroup group_of(const Wave& wave) {
+  const std::string scope = top_scope(wave.name);
+  if (wave.was_picked) return {Section::picked, scope};
+  if (!wave.kind) {
+    if (scope == "pipes") return {Section::details, "pipes, over all cores"};
+    return {Section::plots, "memory system"};
+  }
+  // A group for each signal sets the cores side by side.
+  if (!is_first_of_its_kind(wave.name)) return {Section::other_cores, family_of(wave.name)};
+  if (wave.labels.empty()) return {Section::details, scope + " queues and flags"};
+  return {Section::activity, scope};
+}
+
+/// Leaves out what the user did not pick and has nothing to show, such as most pairs of pipes' flags.
 std::vector<WaveGroup> group_waves(std::span<const Wave> waves) {
   std::vector<WaveGroup> groups;
   for (const Wave& wave : waves) {
-    const bool is_open = wave.was_picked || !wave.kind || is_first_of_its_kind(wave.name);
-    const std::string title = is_open ? top_scope(wave.name) : family_of(wave.name);
-    auto group = std::ranges::find(groups, title, &WaveGroup::title);
-    if (group == groups.end()) group = groups.insert(group, {title, is_open, {}});
+    if (wave.is_silent && !wave.was_picked) continue;
+    const WaveGroup wanted = group_of(wave);
+    auto group = std::ranges::find_if(
+        groups, [&](const WaveGroup& each) { return each.section == wanted.section && each.title == wanted.title; });
+    if (group == groups.end()) group = groups.insert(group, wanted);
     group->waves.push_back(&wave);
   }
-  std::ranges::stable_partition(groups, &WaveGroup::is_open);
+  std::ranges::stable_sort(groups, {}, &WaveGroup::section);
   return groups;
 }
 
@@ -75,11 +91,11 @@ class LayoutWriter {
 
  private:
   void add(const WaveGroup& group) {
-    const unsigned closed = group.is_open ? 0U : kDrawClosed;
+    const bool is_open = group.section != Section::other_cores;
+    const unsigned closed = is_open ? 0U : kDrawClosed;
     file_.print("@{:x}\n-{}\n", kDrawGroupBegin | kDrawBlank | closed, group.title);
     for (const Wave* wave : group.waves) add(*wave);
-    file_.print("@{:x}\n-{}\n", kDrawGroupEnd | kDrawBlank | (group.is_open ? 0U : closed | kDrawCollapsed),
-                group.title);
+    file_.print("@{:x}\n-{}\n", kDrawGroupEnd | kDrawBlank | (is_open ? 0U : closed | kDrawCollapsed), group.title);
   }
 
   void add(const Wave& wave) {
@@ -88,11 +104,12 @@ class LayoutWriter {
       const std::size_t filter = filter_for(wave);
       file_.print("^{} {}/{}\n", filter, kNominalFolder, filter_file(filter));
     }
-    // Without an alias, GTKWave shows only the last part of a name.
+    // GTKWave shows a name only from its last dot.
+    file_.print("+{{{}}} {}", fmt::join(name_parts(wave.name), " "), wave.name);
     if (wave.kind) {
-      file_.print("+{{{0}}} {0}[{1}:0]\n", wave.name, wave.width() - 1);
+      file_.print("[{}:0]\n", wave.width() - 1);
     } else {
-      file_.print("+{{{0}}} {0}\n@{1:x}\n-\n", wave.name, kDrawTaller);
+      file_.print("\n@{:x}\n-\n", kDrawTaller);
     }
   }
 

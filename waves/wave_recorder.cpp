@@ -21,25 +21,6 @@ Span span_of(const WaveOptions& options, Clock clock, Cycle epoch) {
   return span;
 }
 
-/// A user's name, as one word that means nothing to a dump or a filter.
-std::string as_label(std::string name) {
-  std::ranges::replace_if(
-      name, [](unsigned char letter) { return letter <= ' ' || letter == '$' || letter == '?'; }, '_');
-  return name;
-}
-
-std::vector<std::string> labels_of(const Probes::SignalProbe& probe, const std::vector<std::string>& tensors) {
-  if (probe.kind != Probes::Kind::tensor) return {probe.labels.begin(), probe.labels.end()};
-  std::vector<std::string> labels{"-"};
-  std::ranges::transform(tensors, std::back_inserter(labels), as_label);
-  return labels;
-}
-
-bool is_in_overview(const Probes::SignalProbe& probe) {
-  return probe.detail == Probes::Detail::overview ||
-         (probe.detail == Probes::Detail::instruction && is_first_of_its_kind(probe.name));
-}
-
 [[noreturn]] void refuse_pattern(const std::string& pattern, const Probes& probes) {
   std::set<std::string> scopes;
   for (const auto& probe : probes.signals) scopes.insert(family_of(top_scope(probe.name)));
@@ -71,7 +52,7 @@ WaveRecorder::WaveRecorder(const Probes& probes, const std::vector<std::string>&
       as_fst_(options.as_fst),
       most_bytes_(options.most_bytes),
       folder_(std::move(folder)),
-      selection_(select(probes, tensors, options.patterns)),
+      selection_(select(probes, tensors, clock, options.patterns)),
       listeners_(selection_.signals.size()),
       sorter_(selection_.waves.size()),
       vcd_(open_vcd(folder_ / kVcdFile, selection_.waves)),
@@ -82,32 +63,26 @@ WaveRecorder::WaveRecorder(const Probes& probes, const std::vector<std::string>&
   }
 }
 
-WaveRecorder::Selection WaveRecorder::select(const Probes& probes, const std::vector<std::string>& tensors,
+WaveRecorder::Selection WaveRecorder::select(const Probes& probes, const std::vector<std::string>& tensors, Clock clock,
                                              const std::vector<std::string>& patterns) {
   std::set<std::string> unused(patterns.begin(), patterns.end());
   const bool wants_overview = unused.erase(std::string(kOverviewPattern)) > 0;
-  const auto is_picked = [&](const std::string& name) {
-    bool picked = false;
-    for (const std::string& pattern : patterns) {
-      if (!pattern_selects(pattern, name)) continue;
-      unused.erase(pattern);
-      picked = true;
-    }
-    return picked;
-  };
-
   Selection selection;
+  const auto keep = [&](Wave wave) {
+    for (const std::string& pattern : patterns) {
+      if (!pattern_selects(pattern, wave.name)) continue;
+      unused.erase(pattern);
+      wave.was_picked = true;
+    }
+    if (!wave.was_picked && !(wants_overview && wave.is_in_overview)) return false;
+    selection.waves.push_back(std::move(wave));
+    return true;
+  };
   for (const Probes::SignalProbe& probe : probes.signals) {
-    const bool picked = is_picked(probe.name);
-    if (!picked && !(wants_overview && is_in_overview(probe))) continue;
-    selection.waves.push_back({probe.name, probe.kind, labels_of(probe, tensors), picked});
-    selection.signals.push_back(probe.signal);
+    if (keep({probe, tensors})) selection.signals.push_back(probe.signal);
   }
   for (const Probes::Gauge& gauge : probes.gauges) {
-    const bool picked = is_picked(gauge.name);
-    if (!picked && !wants_overview) continue;
-    selection.waves.push_back({gauge.name, std::nullopt, {}, picked});
-    selection.readings.push_back({gauge, gauge.read()});
+    if (keep({gauge, tensors, clock})) selection.readings.push_back({gauge, gauge.read()});
   }
   if (!unused.empty()) refuse_pattern(*unused.begin(), probes);
   return selection;
@@ -144,30 +119,32 @@ void WaveRecorder::finish(Cycle now) {
                        {picoseconds(span_.begin), picoseconds(span_.end)});
 }
 
-/// A rate is per nanosecond, which makes bytes GB/s, and is drawn over the window that it describes.
+/// A rate is drawn over the window that it describes.
 void WaveRecorder::read_gauges(Cycle now) {
   if (now == last_reading_) return;
-  const double nanoseconds = 1e3 * clock_.microseconds(now - last_reading_);
   std::size_t wave = selection_.signals.size();
   for (auto& [gauge, last] : selection_.readings) {
     const double value = gauge.read();
-    const double shown = gauge.is_total ? (value - std::exchange(last, value)) / nanoseconds : value;
-    sorter_.add(gauge.is_total ? last_reading_ : now, wave++, std::bit_cast<std::uint64_t>(shown));
+    const double shown = gauge.is_total ? ratio(value - std::exchange(last, value), now - last_reading_) : value;
+    sorter_.add(gauge.is_total ? last_reading_ : now, wave,
+                std::bit_cast<std::uint64_t>(shown * selection_.waves[wave].scale));
+    ++wave;
   }
   last_reading_ = now;
 }
 
 void WaveRecorder::write_until(Cycle end) {
+  const auto write = [this](Cycle at, std::size_t wave, std::uint64_t value) {
+    vcd_.write(picoseconds(at), wave, value);
+    if (value != 0) selection_.waves[wave].is_silent = false;
+  };
   // The dump opens with every value as it stands in the span's first cycle.
   if (sorter_.released() <= span_.begin) {
     sorter_.release(std::min(end, span_.begin + 1), [](Cycle, std::size_t, std::uint64_t) {});
     if (end <= span_.begin) return;
-    for (std::size_t wave = 0; wave < selection_.waves.size(); ++wave) {
-      vcd_.write(picoseconds(span_.begin), wave, sorter_.value(wave));
-    }
+    for (std::size_t wave = 0; wave < selection_.waves.size(); ++wave) write(span_.begin, wave, sorter_.value(wave));
   }
-  sorter_.release(std::min(end, span_.end),
-                  [&](Cycle at, std::size_t wave, std::uint64_t value) { vcd_.write(picoseconds(at), wave, value); });
+  sorter_.release(std::min(end, span_.end), write);
 }
 
 void WaveRecorder::stop_watching() {

@@ -53,7 +53,7 @@ class WaveRecorder {
     std::vector<Reading> readings;
   };
 
-  static Selection select(const Probes& probes, const std::vector<std::string>& tensors,
+  static Selection select(const Probes& probes, const std::vector<std::string>& tensors, Clock clock,
                           const std::vector<std::string>& patterns);
   void read_gauges(Cycle now);
   void write_until(Cycle end);

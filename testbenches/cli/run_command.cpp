@@ -1,5 +1,6 @@
 // atlasim run
 #include "testbenches/cli/experiment_options.h"
+#include "testbenches/cli/wave_observer.h"
 #include "testbenches/run/output_folder.h"
 #include "testbenches/run/progress.h"
 #include "testbenches/run/summary.h"
@@ -20,6 +21,7 @@ class RunCommand : public Command {
     options.add_options()("dram-trace", po::value(&dram_trace_)->value_name("FORMAT"),
                           "Export the DRAM's requests as a trace: dramsim3, ramulator or dramsys");
     options.add_options()("dram-commands", po::bool_switch(&dram_commands_), "Write every DRAM command to a log");
+    waves_.add_options(options);
   }
 
   int run(const std::vector<std::string>& operands) override {
@@ -34,6 +36,7 @@ class RunCommand : public Command {
 
     SimulationOptions options{.check_data = check_data_, .folder = folder.staging(), .observers = {}};
     for (const auto& observer : observers) options.observers.push_back(observer.get());
+    if (waves_.is_wanted()) options.observers.push_back(waves_.writing_into(folder.staging()));
     Json result;
     try {
       result = simulate(experiment, options);
@@ -46,11 +49,13 @@ class RunCommand : public Command {
     write_file(folder.staging() / "result.json", result.dump(2) + "\n");
     folder.publish();
     fmt::print("{}results: {}\n", summary(result, experiment), folder.path().string());
+    if (waves_.is_wanted()) fmt::print("waves:   atlasim view {}\n", folder.path().string());
     return 0;
   }
 
  private:
   ExperimentOptions experiment_;
+  WaveObserver waves_;
   std::string out_;
   bool check_data_ = false;
   std::string dram_trace_;
