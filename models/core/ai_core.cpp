@@ -124,7 +124,8 @@ void AiCore::poke_issue() {
 
 void AiCore::set_flag(Pipe from, Pipe to, Count id) {
   ++flags_[index(from)][index(to)].counts[id];
-  show_flags(from, to);
+  show_flags(from, to, 0);
+  show_flags(from, to, 1);  // In place of what a take in this cycle has shown.
   if (pipeline(to).is_stalled_on(waiting_for(from))) pipeline(to).poke();
 }
 
@@ -132,16 +133,16 @@ bool AiCore::take_flag(Pipe from, Pipe to, Count id) {
   std::uint32_t& count = flags_[index(from)][index(to)].counts[id];
   if (count == 0) return false;
   --count;
-  show_flags(from, to);
+  show_flags(from, to, 1);  // A flag that is taken as it is set still shows for a cycle.
   return true;
 }
 
-void AiCore::show_flags(Pipe from, Pipe to) const {
+void AiCore::show_flags(Pipe from, Pipe to, Cycle delay) const {
   const Flags& flags = flags_[index(from)][index(to)];
   if (!flags.signal.is_watched()) return;
   std::uint64_t bits = 0;
   for (Count id = 0; id < kFlagIds; ++id) bits |= std::min<std::uint64_t>(flags.counts[id], 1) << id;
-  flags.signal.set(context_.wheel.now(), bits);
+  flags.signal.set(context_.wheel.now() + delay, bits);
 }
 
 bool AiCore::others_are_drained() const {

@@ -60,7 +60,7 @@ class AiCore : public sc_core::sc_module {
   void check_for_hazard(const Instruction& instruction);
   void set_flag(Pipe from, Pipe to, Count id);
   bool take_flag(Pipe from, Pipe to, Count id);
-  void show_flags(Pipe from, Pipe to) const;
+  void show_flags(Pipe from, Pipe to, Cycle delay) const;
   [[nodiscard]] bool others_are_drained() const;
   Pipeline& pipeline(Pipe pipe) { return pipelines_[index(pipe)]; }
 
