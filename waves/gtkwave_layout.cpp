@@ -3,6 +3,7 @@
 #include <fmt/os.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 
@@ -30,7 +31,7 @@ enum DrawFlag : unsigned {
 
 constexpr int kWindowWidth = 1600;
 constexpr int kWindowHeight = 1000;
-constexpr int kNamesWidth = 290;
+constexpr int kNamesWidth = 330;
 constexpr int kFrameWidth = 70;
 /// At zoom -z, GTKWave fits 2^z time units into this many pixels.
 constexpr double kPixelsPerZoomUnit = 200;
@@ -63,7 +64,7 @@ WaveGroup group_of(const Wave& wave) {
 std::vector<WaveGroup> group_waves(std::span<const Wave> waves) {
   std::vector<WaveGroup> groups;
   for (const Wave& wave : waves) {
-    if (wave.is_silent && !wave.was_picked) continue;
+    if (wave.peak == 0 && !wave.was_picked) continue;
     const WaveGroup wanted = group_of(wave);
     auto group = std::ranges::find_if(
         groups, [&](const WaveGroup& each) { return each.section == wanted.section && each.title == wanted.title; });
@@ -104,13 +105,21 @@ class LayoutWriter {
       const std::size_t filter = filter_for(wave);
       file_.print("^{} {}/{}\n", filter, kNominalFolder, filter_file(filter));
     }
-    // GTKWave shows a name only from its last dot.
-    file_.print("+{{{}}} {}", fmt::join(name_parts(wave.name), " "), wave.name);
+    file_.print("+{{{}}} {}", caption_of(wave), wave.name);
     if (wave.kind) {
       file_.print("[{}:0]\n", wave.width() - 1);
     } else {
       file_.print("\n@{:x}\n-\n", kDrawTaller);
     }
+  }
+
+  /// GTKWave draws no scale for a plot, and shows a name only from its last dot.
+  static std::string caption_of(const Wave& wave) {
+    std::string name = fmt::to_string(fmt::join(name_parts(wave.name), " "));
+    if (wave.kind && wave.kind != Probes::Kind::level) return name;
+    const double peak = wave.kind ? static_cast<double>(wave.peak) : std::bit_cast<double>(wave.peak);
+    if (wave.name.ends_with("share")) return fmt::format("{} (max {:.0f}%)", name, 100 * peak);
+    return fmt::format("{} (max {:.0f})", name, std::ceil(peak));
   }
 
   static unsigned style_of(const Wave& wave) {

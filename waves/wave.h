@@ -23,7 +23,7 @@ struct Wave {
   double scale = 1;                  ///< To the plot's unit, from a gauge's level or its rate per cycle.
   bool is_in_overview = true;
   bool was_picked = false;  ///< By the user, who then wants to see it at once.
-  bool is_silent = true;    ///< It has been 0 throughout.
+  std::uint64_t peak = 0;   ///< Its largest value so far; for a plot, the bits of a `double`.
 };
 
 }  // namespace atlasim

@@ -136,7 +136,7 @@ void WaveRecorder::read_gauges(Cycle now) {
 void WaveRecorder::write_until(Cycle end) {
   const auto write = [this](Cycle at, std::size_t wave, std::uint64_t value) {
     vcd_.write(picoseconds(at), wave, value);
-    if (value != 0) selection_.waves[wave].is_silent = false;
+    selection_.waves[wave].peak = std::max(selection_.waves[wave].peak, value);
   };
   // The dump opens with every value as it stands in the span's first cycle.
   if (sorter_.released() <= span_.begin) {
