@@ -38,6 +38,12 @@ Chip::Chip(const sc_core::sc_module_name& name, const PlatformConfig& platform, 
     add_cores(CoreKind::cube);
     add_cores(CoreKind::vector);
   }
+  if (options.has_cores && config.family == Family::gpu) {
+    gpu.emplace("gpu", context, config.gpu, config.l2, config.launch.latency);
+    for (Count sm = 0; sm < gpu->sms.size(); ++sm) {
+      for (Requester* port : gpu->sms[sm].ports()) dies[0].attach(*port, gpu->half_of(sm));
+    }
+  }
 }
 
 void Chip::add_cores(CoreKind kind) {
@@ -105,6 +111,7 @@ void Chip::run() {
   }
   if (stuck > kMaxListedCores) waits += fmt::format("\n  and {} more cores", stuck - kMaxListedCores);
   if (stuck > 0) throw WorkloadFault("deadlock:{}", waits);
+  if (gpu) gpu->check_finished();
   if (context.transactions.in_use() != 0) {
     throw std::logic_error(fmt::format("{} requests were never answered", context.transactions.in_use()));
   }

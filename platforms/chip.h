@@ -5,6 +5,7 @@
 
 #include "models/core/ai_core.h"
 #include "models/fabric/link.h"
+#include "models/gpu/gpu.h"
 #include "platforms/die.h"
 
 namespace atlasim {
@@ -24,12 +25,15 @@ class Chip : public sc_core::sc_module {
   Context context;
   std::deque<Die> dies;
   std::optional<Link> die_link;
+  std::optional<Gpu> gpu;
 
   /// The cores of one kind: die 0's, then die 1's. Vector cores 2i and 2i + 1 belong with cube core i.
   std::deque<AiCore>& cores(CoreKind kind) { return cores_[static_cast<std::size_t>(kind)]; }
   [[nodiscard]] const std::deque<AiCore>& cores(CoreKind kind) const { return cores_[static_cast<std::size_t>(kind)]; }
   /// The L2 half in which a core lies. AI Cores alternate between the halves.
   [[nodiscard]] Count half_of(CoreKind kind, Count core) const;
+  /// The L2 half that is home to a kernel address.
+  [[nodiscard]] Count home_of(Address address) const { return dies[0].l2->map.home(context.pages.translate(address)); }
 
   /// Starts `kernel(program, core)` on the first `count` cores of a kind, one after another.
   void launch(CoreKind kind, Count count, const std::function<void(Program&, Count)>& kernel);

@@ -62,6 +62,8 @@ Probes Chip::probes() {
     probes.gauges.push_back({fmt::format("pipes.{}.busy_cycles", name_of(pipe)), mean_busy});
   }
 
+  if (gpu) gpu->expose(probes);
+
   for (std::size_t index = 0; index < dies.size(); ++index) {
     const std::string prefix = index == 0 ? "" : fmt::format("die{}.", index);
     Die& die = dies[index];

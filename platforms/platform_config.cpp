@@ -9,11 +9,11 @@ void PlatformConfig::declare(Schema& schema) {
   if (has_l2()) {
     schema.real("clock", clock.hertz, Dimension::frequency, {1e8, 1e10}, "Of the cores, the fabric and the L2");
     schema.duration("launch.latency", launch.latency, "Of a task, outside the cores' own time");
-    schema.duration("launch.per_core", launch.per_core, "From the start of one core to that of the next");
     schema.duration("fabric.latency", fabric_latency, "From a core to an L2 bank, one way");
     paging.declare(schema);
   }
   if (family == Family::atlas) {
+    schema.duration("launch.per_core", launch.per_core, "From the start of one core to that of the next");
     schema.duration("launch.start_per_core", launch.start_per_core,
                     "What each core adds to the prologue of all, as they fetch the same cold lines");
     schema.count("dies", dies, {1, 2}, "Dies in the package");
@@ -21,6 +21,7 @@ void PlatformConfig::declare(Schema& schema) {
     schema.duration("die_link.latency", die_link_latency, "Link between the dies, one way");
     core.declare(schema);
   }
+  if (family == Family::gpu) gpu.declare(schema);
   if (has_l2()) l2.declare(schema);
   dram.declare(schema);
 }
@@ -32,6 +33,7 @@ void PlatformConfig::resolve(const Schema& schema) {
     return;
   }
   l2.check(schema, dies * dram.capacity());
+  if (family == Family::gpu) gpu.check(schema, l2);
   if (dram.capacity() % kMaxTransactionBytes != 0) {
     schema.refuse(schema.culprit({"dram.rows", "dram.row_size"}), "memory must be a multiple of {} B",
                   kMaxTransactionBytes);

@@ -3,6 +3,7 @@
 
 #include "models/core/core_config.h"
 #include "models/dram/dram_config.h"
+#include "models/gpu/gpu_config.h"
 #include "models/l2/cache_config.h"
 
 namespace atlasim {
@@ -27,6 +28,7 @@ struct PlatformConfig {
   LaunchConfig launch;
   PagingConfig paging{2 * kMiB, 0};
   CoreConfig core;
+  GpuConfig gpu;
   CacheConfig l2;
   DramConfig dram;
 

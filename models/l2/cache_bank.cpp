@@ -192,6 +192,13 @@ Bytes CacheBank::dirty_bytes() const {
   });
 }
 
+void CacheBank::drop_copies() {
+  for (Count number = 0; number < tags_.lines().size(); ++number) {
+    const Slot slot = tags_.slot(number);
+    if (tags_.tag(slot) != TagArray::kNoTag && tags_.line(slot).is_copy) drop(slot);
+  }
+}
+
 void CacheBank::reset_counters() {
   bus_.reset_counters();
   atomic_unit_.reset_counters();

@@ -39,6 +39,8 @@ class CacheBank : public sc_core::sc_module {
   [[nodiscard]] const Bus& bus() const { return bus_; }
   [[nodiscard]] const Bus& atomic_unit() const { return atomic_unit_; }
   [[nodiscard]] Bytes dirty_bytes() const;
+  /// Empties an idle bank of its copies, as a kernel's launch does to an L1.
+  void drop_copies();
   void reset_counters();
   void expose(Probes& probes, const std::string& name);
 

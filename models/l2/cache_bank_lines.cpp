@@ -66,7 +66,9 @@ bool CacheBank::access(Transaction& transaction, Slot slot, bool is_new) {
   Miss& miss = line.miss == 0 ? open_miss(slot, transaction.address()) : miss_of(line);
   miss.waiters.push_back(transaction);
   miss.has_writes |= transaction.is_write();
-  const Bytes fetch_size = std::max<Bytes>(config_.fetch_size, transaction.attributes.prefetch_bytes);
+  // A hint is for the L2; an L1 only hands it on.
+  const Bytes fetch_size =
+      std::max<Bytes>(config_.fetch_size, half_ == kNoHome ? 0 : transaction.attributes.prefetch_bytes);
   const auto wanted = static_cast<SectorMask>(store_.widen(lacking, fetch_size) & ~line.valid & ~miss.fetching);
   if (wanted != 0) {
     miss.attributes = transaction.attributes;

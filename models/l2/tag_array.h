@@ -104,6 +104,9 @@ class TagArray {
   }
 
   [[nodiscard]] Count number(Slot slot) const { return Count{slot.set} * ways_ + slot.way; }
+  [[nodiscard]] Slot slot(Count number) const {
+    return {static_cast<std::uint32_t>(number / ways_), static_cast<std::uint32_t>(number % ways_)};
+  }
   [[nodiscard]] Tag tag(Slot slot) const { return tags_[number(slot)]; }
   Line& line(Slot slot) { return lines_[number(slot)]; }
   [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }

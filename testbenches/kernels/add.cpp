@@ -1,8 +1,9 @@
-// z = x + y on vector cores.
+// z = x + y on vector cores or SMs.
 #include <cstring>
 
 #include "testbenches/kernels/common_keys.h"
 #include "testbenches/kernels/free_flags.h"
+#include "testbenches/kernels/gpu/gpu_kernel.h"
 #include "testbenches/kernels/test_data.h"
 
 namespace atlasim {
@@ -24,6 +25,7 @@ class AddKernel : public Kernel {
     schema.choice("reload_after", reload_after_, kReloadAfterNames, "What the loads of a set wait for");
     schema.count("adds_per_tile", adds_per_tile_, {1, 1 << 20}, "Repeats of the add, with a pipe barrier between");
     schema.flag("stagger_buffers", stagger_, "Places the operands in different UB bank groups");
+    schema.flag("atomic", is_atomic_, "The stores add to z, atomically, in place of replacing it");
   }
 
   void resolve(const Schema& schema, const PlatformConfig& platform) override {
@@ -35,7 +37,13 @@ class AddKernel : public Kernel {
     if (cores_ == 0) cores_ = banded;
     resolve_cores(schema, platform, dies, CoreKind::vector, cores_);
     if (banded != 0 && banded != cores_) schema.refuse("grid", "has {} bands, and there are {} cores", banded, cores_);
-    resolve_tile(schema, platform.core);
+    refuse_on_gpu(schema, platform,
+                  {{"buffers", buffers_ != 2},
+                   {"reload_after", reload_after_ != ReloadAfter::compute},
+                   {"adds_per_tile", adds_per_tile_ != 1},
+                   {"stagger_buffers", stagger_}});
+    resolve_tile(schema, platform);
+    if (is_atomic_) z_.atomic = Atomic::add;
     for (Tensor& tensor : tensors) {
       tensor.type = type_;
       tensor.bytes = extent_.rows * (&tensor == &x_ ? x_columns_ : extent_.columns) * size_of(type_);
@@ -52,12 +60,29 @@ class AddKernel : public Kernel {
     fill_tensor(chip, y_, test_values(y_));
   }
 
+  void attach(Chip& chip) override {
+    if (!chip.gpu) return;
+    const Bytes element = size_of(type_);
+    pieces_.resize(cores_);
+    for (Count sm = 0; sm < cores_; ++sm) {
+      for_each_tile(sm, [&](Tile tile) {
+        cut_into_pieces(tile.first * element, tile.rows, tile.columns * element, x_columns_ * element, pieces_[sm]);
+      });
+    }
+  }
+
   void launch(Chip& chip, bool /*is_warmup*/) override {
+    if (chip.gpu) {
+      const auto kernel = [this, with_data = chip.context.carries_data](Count sm, Count warp) {
+        return run(sm, warp, with_data);
+      };
+      return chip.gpu->launch({cores_, kMaxBlockWarps, kernel});
+    }
     chip.launch(CoreKind::vector, cores_, [this](Program& program, Count core) { run(program, core); });
   }
 
   Bytes check_outputs(Chip& chip) override {
-    return compare_tensor(chip, z_, [this, x = test_values(x_), y = test_values(y_)](Count first, std::span<double> z) {
+    const Values sums = [this, x = test_values(x_), y = test_values(y_)](Count first, std::span<double> z) {
       y(first, z);
       std::vector<double> from_x;
       for (Count done = 0; done < z.size(); done += from_x.size()) {
@@ -66,7 +91,8 @@ class AddKernel : public Kernel {
         x((first + done) / extent_.columns * x_columns_ + column, from_x);
         for (std::size_t i = 0; i < from_x.size(); ++i) z[done + i] += from_x[i];
       }
-    });
+    };
+    return compare_tensor(chip, z_, after_stores(z_, sums, warmup_passes + 1));
   }
 
  private:
@@ -82,12 +108,15 @@ class AddKernel : public Kernel {
     FreeFlags stored;
   };
 
-  void resolve_tile(const Schema& schema, const CoreConfig& core) {
+  void resolve_tile(const Schema& schema, const PlatformConfig& platform) {
+    const CoreConfig& core = platform.core;
+    const bool on_gpu = platform.family == Family::gpu;
     const Bytes element = size_of(type_);
     const Bytes stagger = stagger_ ? core.ub_bank_groups * kBufferAlignment : 0;
     if (tile_.empty()) {
       // The largest that fits, while each core still gets a tile for every buffer.
-      const Bytes room = std::max(core.size_of(Buffer::ub) / buffers_, stagger) - stagger;
+      const Bytes room = on_gpu ? 3 * kMaxBlockWarps * Piece::kMostBytes
+                                : std::max(core.size_of(Buffer::ub) / buffers_, stagger) - stagger;
       const Bytes share = round_up(extent_.rows * x_columns_ * element / (cores_ * buffers_) + 1, 512);
       const Count elements = std::max(kBufferAlignment, std::min(std::bit_floor(room / 3), share)) / element;
       const Count columns = grid_.empty() ? 0 : std::min(elements, ceil_div(x_columns_, grid_[1]));
@@ -99,6 +128,7 @@ class AddKernel : public Kernel {
           "tile", "{}",
           grid_.empty() ? "without a grid, it is one number of elements" : "with a grid, it is [rows, columns]");
     }
+    if (on_gpu) return;
     tile_bytes_ = (grid_.empty() ? 1 : tile_[0]) * round_up(tile_.back() * element, kBufferAlignment);
     // Half a turn of the bank groups apart, x and y are never read from the same group.
     y_offset_ = stagger_ ? round_up(tile_bytes_ + stagger / 2, stagger) - round_down(stagger / 2, kBufferAlignment)
@@ -135,6 +165,28 @@ class AddKernel : public Kernel {
     }
   }
 
+  /// Where the element of x numbered `first` meets y and z, in the block that starts at column `block`.
+  [[nodiscard]] Bytes offset_in_y(Count first, Count block) const {
+    return (first / x_columns_ * extent_.columns + block + first % x_columns_) * size_of(type_);
+  }
+
+  [[nodiscard]] WarpProgram run(Count sm, Count warp, bool with_data) const {
+    const Bytes element = size_of(type_);
+    Registers x(with_data, Piece::kMostBytes);
+    Registers y(with_data, Piece::kMostBytes);
+    for (Count block = 0; block < extent_.columns; block += x_columns_) {
+      for (Count i = warp; i < pieces_[sm].size(); i += kMaxBlockWarps) {
+        const auto [in_x, rows, row_bytes] = pieces_[sm][i];
+        const Bytes in_y = offset_in_y(in_x / element, block);
+        co_yield WarpOp::load(x_.rows(in_x, rows, row_bytes, x_columns_ * element), LoadPath::cg, x.data());
+        co_yield WarpOp::load(y_.rows(in_y, rows, row_bytes, extent_.columns * element), LoadPath::cg, y.data());
+        co_yield WarpOp::wait();
+        if (with_data) combine(Atomic::add, type_, x.data(), y.data(), rows * row_bytes);
+        co_yield WarpOp::store(z_.rows(in_y, rows, row_bytes, extent_.columns * element), x.data());
+      }
+    }
+  }
+
   void run(Program& program, Count core) const {
     blame_workload(program, *this);
     const bool reloads_early = reload_after_ == ReloadAfter::compute;
@@ -154,7 +206,7 @@ class AddKernel : public Kernel {
     const Region x{Buffer::ub, set * set_bytes(), bytes};
     const Region y{Buffer::ub, x.offset + y_offset_, bytes};
     const Region z{Buffer::ub, y.offset + tile_bytes_, bytes};
-    const Bytes in_y = (tile.first / x_columns_ * extent_.columns + block + tile.first % x_columns_) * element;
+    const Bytes in_y = offset_in_y(tile.first, block);
     const bool reloads_early = reload_after_ == ReloadAfter::compute;
 
     (reloads_early ? flags.added : flags.stored).claim(set);
@@ -192,10 +244,12 @@ class AddKernel : public Kernel {
   ReloadAfter reload_after_{};
   Count adds_per_tile_ = 1;
   bool stagger_ = false;
+  bool is_atomic_ = false;
 
   Extent extent_;
   Bytes tile_bytes_ = 0;
   Bytes y_offset_ = 0;
+  std::vector<std::vector<Piece>> pieces_;  ///< Of x, for each SM.
 };
 
 const Kernels::Registration<AddKernel> kAddKernel("add");

@@ -23,12 +23,15 @@ Extent resolve_extent(const Schema& schema, const std::string& key, const std::v
 }
 
 void resolve_cores(const Schema& schema, const PlatformConfig& platform, Count dies, CoreKind kind, Count& cores) {
-  if (platform.family != Family::atlas) schema.refuse("kernel", "needs AI Cores, which only the Atlas platforms have");
-  const Count available = dies * platform.core.cores(kind);
+  const bool uses_sms = platform.family == Family::gpu && kind == CoreKind::vector;
+  if (platform.family != Family::atlas && !uses_sms)
+    schema.refuse("kernel", "needs AI Cores, which only the Atlas platforms have");
+  const Count available = uses_sms ? platform.gpu.sms : dies * platform.core.cores(kind);
   if (cores == 0) cores = available;
   if (cores > available) {
-    schema.refuse(schema.culprit({"cores", "grid"}), "{} cores are asked for, and the platform has {} {} cores{}",
-                  cores, available, name_of(kind), dies < platform.dies ? " on one die (`dies: 2` uses both)" : "");
+    schema.refuse(schema.culprit({"cores", "grid"}), "{} cores are asked for, and the platform has {} {}{}", cores,
+                  available, uses_sms ? "SMs" : fmt::format("{} cores", name_of(kind)),
+                  dies < platform.dies ? " on one die (`dies: 2` uses both)" : "");
   }
 }
 

@@ -19,7 +19,7 @@ void declare_cores(Schema& schema, Count& cores);
 void declare_shape(Schema& schema, std::vector<Count>& shape, DataType& type);
 /// Refuses more elements than any memory holds, so that no product of the extent overflows.
 Extent resolve_extent(const Schema& schema, const std::string& key, const std::vector<Count>& shape);
-/// Refuses a platform without AI Cores and too many cores; 0 becomes all of them.
+/// Refuses a platform without such cores and too many cores; 0 becomes all of them. SMs stand in for vector cores.
 void resolve_cores(const Schema& schema, const PlatformConfig& platform, Count dies, CoreKind kind, Count& cores);
 /// Refuses `key` if `need` bytes do not fit the buffer; `what` says how they add up.
 void require_fit(const Schema& schema, const std::string& key, const CoreConfig& core, Buffer buffer, Bytes need,

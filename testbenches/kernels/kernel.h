@@ -18,8 +18,11 @@ struct Tensor {
   Placement placement{};
   Address address = 0;  ///< Set, with `id`, before `Kernel::attach`.
   TensorId id = 0;
+  Atomic atomic = Atomic::none;  ///< How stores combine with an output.
 
-  [[nodiscard]] Attributes attributes() const { return {.tensor = id, .cache = cache}; }
+  [[nodiscard]] Attributes attributes() const {
+    return {.tensor = id, .cache = cache, .atomic = atomic, .atomic_type = type};
+  }
   /// `rows` rows of `row_bytes`, from `offset` bytes into the tensor.
   [[nodiscard]] Transfer rows(Bytes offset, Count rows, Bytes row_bytes, Bytes pitch) const {
     return {

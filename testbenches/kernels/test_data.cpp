@@ -23,6 +23,17 @@ Values test_values(const Tensor& tensor, int bits) {
   };
 }
 
+Values after_stores(const Tensor& tensor, Values values, Count times) {
+  if (tensor.atomic == Atomic::none) return values;
+  return [&tensor, stored = std::move(values), times](Count first, std::span<double> sums) {
+    const Bytes element = size_of(tensor.type);
+    const std::vector<std::byte> operand = encoded(tensor, first * element, sums.size() * element, stored);
+    std::vector<std::byte> memory(operand.size());
+    for (Count i = 0; i < times; ++i) combine(tensor.atomic, tensor.type, memory.data(), operand.data(), memory.size());
+    decode(tensor.type, memory.data(), sums);
+  };
+}
+
 void make_bytes(const Tensor& tensor, Bytes offset, std::span<std::byte> bytes, const Values& values) {
   std::vector<double> elements(bytes.size() / size_of(tensor.type));
   values(offset / size_of(tensor.type), elements);

@@ -12,6 +12,10 @@ using Values = std::function<void(Count, std::span<double>)>;
 /// can be compared bit for bit.
 Values test_values(const Tensor& tensor, int bits = 6);
 
+/// What an output that starts as zeros holds once `values` has been stored to it `times` times.
+/// Atomic adds of one operand round alike in any order.
+Values after_stores(const Tensor& tensor, Values values, Count times);
+
 /// Fills `bytes`, which stands for the tensor's bytes from `offset` on.
 void make_bytes(const Tensor& tensor, Bytes offset, std::span<std::byte> bytes, const Values& values);
 void fill_tensor(Chip& chip, const Tensor& tensor, const Values& values);

@@ -7,6 +7,7 @@
 
 #include "testbenches/run/core_result.h"
 #include "testbenches/run/dram_result.h"
+#include "testbenches/run/gpu_result.h"
 
 namespace atlasim {
 namespace {
@@ -122,7 +123,7 @@ std::string busiest(const Json& utilisation) {
 
 Activity activity_of(const Chip& chip, const Kernel& kernel) {
   if (const auto own = kernel.own_traffic()) return {own->end - chip.epoch(), own->read_bytes, own->write_bytes};
-  return core_activity(chip);
+  return chip.gpu ? gpu_activity(chip) : core_activity(chip);
 }
 
 }  // namespace

@@ -55,6 +55,23 @@ std::string tensor_lines(const Json& result) {
   return text;
 }
 
+/// What a GPU's profiler would show, and the medians of kernels that time single accesses.
+std::string gpu_lines(const Json& result) {
+  if (!result.contains("l1")) return "";
+  std::string text = fmt::format("profiler {:.2f}% of L2 sector lookups hit, counting writes and both halves\n",
+                                 100 * result["l2"]["ncu"]["sector_hit_rate"].get<double>());
+  const Json latencies = result.value("latency", Json::object());
+  for (const auto& [name, medians] : latencies.items()) {
+    text += fmt::format("{:<9}{} cycles", name, medians["cycles"].get<Cycle>());
+    if (medians.contains("near_cycles") && medians.contains("far_cycles")) {
+      text += fmt::format(": {} with a near home, {} with a far one", medians["near_cycles"].get<Cycle>(),
+                          medians["far_cycles"].get<Cycle>());
+    }
+    text += "\n";
+  }
+  return text;
+}
+
 std::string explain_engine(const Json& pipe) {
   const double latency = pipe["latency_ns"];
   const Bytes request = pipe["bytes"].get<Bytes>() / pipe["requests"].get<Count>();
@@ -76,6 +93,11 @@ std::string explain_bottleneck(const Json& result) {
       {"die_link", "place tensors on the die whose cores use them"},
       {"launch", "the kernel is short beside its launch: try fewer cores, or more work a launch"},
       {"core.scalar", "start-up and issue take the time: try fewer, larger instructions, or constant tiling"},
+      {"sm.read_width", "the SMs take in all that they can: use more of them"},
+      {"sm.write_width", "the SMs send all that they can: use more of them"},
+      {"sm.loads", "each SM has all its loads in flight: try more hits or more SMs"},
+      {"sm.stores", "each SM has all its stores in flight: try more SMs"},
+      {"sm.warps", "warps mostly wait out latencies: try more warps, or more bytes a thread"},
       {"core.mte1", "try larger blocks, which reuse more of L0"},
       {"core.vector", "the arithmetic takes the time; operands in the same UB bank groups double it"},
       {"core.cube", "the arithmetic takes the time"}};
@@ -115,6 +137,7 @@ std::string summary(const Json& result, const Experiment& experiment) {
         fmt::format("L2       {} of cached reads hit; {} written back, {} left dirty\n",
                     as_percent(l2["read_hit_rate"]), as_size(l2["writeback_bytes"]), as_size(l2["dirty_bytes_at_end"]));
   }
+  text += gpu_lines(result);
   const Json& dram = result["dram"];
   text += fmt::format("DRAM     {} read, {} written; {} of peak, {} row hits\n", as_size(dram["read_bytes"]),
                       as_size(dram["write_bytes"]), as_percent(dram["utilisation"]), as_percent(dram["row_hit_rate"]));

@@ -1,0 +1,70 @@
+description: NVIDIA A800 80GB, with 108 SMs and 40 MiB of L2 in two halves
+family: gpu
+# No latency or rate of this GPU was measured: the assumed values are those of h100, in cycles.
+clock: !published 1.41 GHz
+launch:
+  latency: !assumed 2.8 us
+memory:
+  page_size: !published 2 MiB
+  page_seed: !assumed 0
+sm:
+  count: !published 108
+  warps: !published 64
+  blocks: !published 32
+  read_width: !assumed 64
+  write_width: !assumed 32
+  loads: !assumed 368
+  stores: !assumed 256
+  request_time: !assumed 1 cycles
+  block_latency: !assumed 300 cycles
+  barrier_latency: !assumed 1.1 us
+l1:
+  capacity: !published 192 KiB
+  ways: !assumed 4
+  fetch_size: !assumed 32 B
+  latency: !assumed 32 cycles
+fabric:
+  latency: !assumed 80 cycles
+l2:
+  capacity: !published 40 MiB
+  ways: !assumed 16
+  banks: !published 80
+  halves: !published 2
+  far_copy: !assumed always
+  copies_outlive_home: !assumed true
+  replacement: !assumed lru
+  line_size: !published 128 B
+  sector_size: !published 32 B
+  fetch_size: !assumed 64 B
+  home_unit: !assumed 4 KiB
+  bank_unit: !assumed 512 B
+  bank_hash: !assumed mix
+  bank_width: !published 64
+  latency: !assumed 88 cycles
+  line_hold: !assumed 0 cycles
+  atomic_time: !assumed 1 cycles
+  atomic_word_hold: !assumed 5 cycles
+  queue_depth: !assumed 256
+  misses: !assumed 512
+  far_requests: !assumed 512
+  link_width: !assumed 535
+  link_latency: !assumed 89 cycles
+dram:
+  device: !published hbm2e
+  stacks: !published 5
+  scheduler: !assumed frfcfs
+  page_policy: !assumed open
+  write_drain: !assumed watermark
+  drain_start: !assumed 0.9
+  drain_stop: !assumed 0.1
+  write_response: !assumed accepted
+  refresh: !assumed per_bank
+  stagger_refresh: !assumed true
+  address_map: !assumed chunk512
+  address_hash: !assumed mix
+  queue_entry: !assumed request
+  bank_window: !assumed 16
+  read_queue: !assumed 64
+  write_queue: !assumed 64
+  max_wait: !assumed 8192
+  latency: !assumed 100 ns

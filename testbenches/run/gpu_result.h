@@ -1,0 +1,11 @@
+// The SMs' part of a result.
+#pragma once
+
+#include "testbenches/run/core_result.h"
+
+namespace atlasim {
+
+/// Of the SMs that were launched.
+Activity gpu_activity(const Chip& chip);
+
+}  // namespace atlasim
