@@ -70,7 +70,8 @@ Reception CacheBank::receive(Input& input, Transaction& transaction, Cycle at) {
 }
 
 void CacheBank::enqueue(Input& input, Transaction& transaction) {
-  transaction.scratch = tags_.prepare_set(map_.index_in_bank(transaction.address()));
+  transaction.scratch = set_of(transaction.address());
+  tags_.expect(transaction.scratch);
   input.queue.push_back(transaction);
   ++input.size;
   queue_signal_.set(wheel_.now(), cores_.size + far_.size);

@@ -98,7 +98,8 @@ class CacheBank : public sc_core::sc_module {
   void debug(Transaction& transaction);
 
   Transaction& make(tlm::tlm_command command, Address address, Bytes bytes, Attributes attributes, Miss* miss);
-  std::optional<Slot> find(Address address) const;
+  [[nodiscard]] std::optional<Slot> find(Address address) const;
+  [[nodiscard]] std::uint32_t set_of(Address address) const { return tags_.set_of(map_.index_in_bank(address)); }
   [[nodiscard]] TagArray::Tag tag_of(Address address) const {
     return static_cast<TagArray::Tag>(address >> line_shift_);
   }
