@@ -48,6 +48,7 @@ core:
       request_time: !assumed 1 cycles
     l1:
       width: !published 256 B/cycle
+      nd2nz_copies: !fitted 1
       nd2nz_width: !fitted 160 B/cycle
       requests: !fitted 64
       copies: !assumed 64
