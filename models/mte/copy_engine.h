@@ -36,7 +36,7 @@ struct CopyEngineConfig {
   double fractal_width = 0;  ///< While it turns ND into NZ; 0 if that is no slower.
   Count requests = 0;
   Count copies = 0;
-  Count fractal_copies = 0;  ///< The same, for a copy that turns ND into NZ; 0 if that is no different.
+  Count fractal_copies = 1;  ///< Of those, the copies that turn ND into NZ.
   Duration copy_time;
   Duration request_time;
 
@@ -80,7 +80,7 @@ class CopyEngine : public sc_core::sc_module {
   void expose(Probes& probes, const std::string& name);
 
  private:
-  [[nodiscard]] bool has_room_for(const Copy& copy) const { return open_copies_ < max_copies_[copy.transfer.to_fractal ? 1 : 0]; }
+  [[nodiscard]] bool has_room_for(const Copy& copy) const { return open_copies_ < max_copies_ && (!copy.transfer.to_fractal || open_fractal_copies_ < max_fractal_copies_); }
   void pump();
   void send_request(Copy& copy);
   void finish_row(Copy& copy);
@@ -90,7 +90,8 @@ class CopyEngine : public sc_core::sc_module {
   Context& context_;
   RequestSizes sizes_;
   Count max_requests_;
-  std::array<Count, 2> max_copies_;  ///< To start a plain copy, and one that turns ND into NZ.
+  Count max_copies_;
+  Count max_fractal_copies_;
   Cycle copy_cycles_;
   double fractal_slowdown_;
   Bus bus_;
@@ -98,6 +99,7 @@ class CopyEngine : public sc_core::sc_module {
   Cycle next_copy_ = 0;
   Queue<Copy> queue_;
   Count open_copies_ = 0;
+  Count open_fractal_copies_ = 0;
   Count open_requests_ = 0;
   /// How far the first queued copy has come.
   struct Cursor {
