@@ -31,7 +31,9 @@ std::vector<std::string> words_of_map(const std::string& map) {
 std::string DramAddressMap::allowed() {
   std::string text;
   for (const auto& [name, fields] : kNamedMaps) text += fmt::format("{}, ", name);
-  return text + "or fields as in 'column:2 channel pseudo_channel bank_group column bank row', where :N takes N bits and a leading = keeps a field out of the hash";
+  return text +
+         "or fields as in 'column:2 channel pseudo_channel bank_group column bank row', where :N takes N bits and a "
+         "leading = keeps a field out of the hash";
 }
 
 DramAddressMap::DramAddressMap(const DramConfig& config)
@@ -39,8 +41,12 @@ DramAddressMap::DramAddressMap(const DramConfig& config)
       groups_(config.bank_groups),
       pseudo_channels_(config.pseudo_channels),
       run_size_(config.burst_size) {
-  const Fields sizes{config.row_size / config.burst_size,           config.stacks * config.channels, config.pseudo_channels,
-                     config.bank_groups, config.banks_per_group,          config.rows};
+  const Fields sizes{config.row_size / config.burst_size,
+                     config.stacks * config.channels,
+                     config.pseudo_channels,
+                     config.bank_groups,
+                     config.banks_per_group,
+                     config.rows};
   Fields used{1, 1, 1, 1, 1, 1};
   for (std::string word : words_of_map(config.address_map)) {
     const bool is_plain = word.starts_with('=');
@@ -55,7 +61,8 @@ DramAddressMap::DramAddressMap(const DramConfig& config)
                            : Count{1} << std::min<Count>(parse_whole(word.substr(colon + 1), Dimension::number), 40);
     if (left % base != 0) throw InputError("'{}' takes more bits than the {} values of {} have", word, left, name);
     const bool is_hashed = !is_plain && field != kColumn && field != kRow;
-    if (base > 1) digits_.push_back({field, is_hashed ? config.address_hash : AddressHash::none, Radix(base), used[field]});
+    if (base > 1)
+      digits_.push_back({field, is_hashed ? config.address_hash : AddressHash::none, Radix(base), used[field]});
     used[field] *= base;
   }
   for (std::size_t field = 0; field < kFields; ++field) {
@@ -78,7 +85,8 @@ DramLocation DramAddressMap::locate(Address address) const {
 }
 
 Address DramAddressMap::address_of(const DramLocation& at) const {
-  const Fields fields{at.column, at.bus / pseudo_channels_, at.bus % pseudo_channels_, at.bank % groups_, at.bank / groups_, at.row};
+  const Fields fields{at.column,         at.bus / pseudo_channels_, at.bus % pseudo_channels_,
+                      at.bank % groups_, at.bank / groups_,         at.row};
   Count rest = 0;
   for (auto digit = digits_.rbegin(); digit != digits_.rend(); ++digit) {
     const Radix& radix = digit->radix;

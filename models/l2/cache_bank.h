@@ -124,6 +124,7 @@ class CacheBank : public sc_core::sc_module {
   bool twin_has_copies_;
   Cycle latency_;
   Cycle line_hold_;
+  Cycle bypass_hold_;
   Cycle word_hold_;
   Cycle link_round_trip_;
   Cycle invalidated_at_ = 0;
@@ -137,7 +138,7 @@ class CacheBank : public sc_core::sc_module {
   std::array<Count, 2> free_entries_;  ///< For DRAM, and for the other half.
   std::vector<Miss> misses_;
   std::vector<Miss*> unused_misses_;
-  Turns<31> line_turns_;
+  Turns<61> line_turns_;
   Turns<509> word_turns_;
   Signal address_signal_;
   Signal served_signal_;

@@ -3,9 +3,7 @@
 
 namespace atlasim {
 
-std::optional<Slot> CacheBank::find(Address address) const {
-  return tags_.find(set_of(address), tag_of(address));
-}
+std::optional<Slot> CacheBank::find(Address address) const { return tags_.find(set_of(address), tag_of(address)); }
 
 bool CacheBank::look_up(Transaction& transaction) {
   const auto slot = tags_.find(transaction.scratch, tag_of(transaction.address()));

@@ -80,7 +80,9 @@ class CopyEngine : public sc_core::sc_module {
   void expose(Probes& probes, const std::string& name);
 
  private:
-  [[nodiscard]] bool has_room_for(const Copy& copy) const { return open_copies_ < max_copies_ && (!copy.transfer.to_fractal || open_fractal_copies_ < max_fractal_copies_); }
+  [[nodiscard]] bool has_room_for(const Copy& copy) const {
+    return open_copies_ < max_copies_ && (!copy.transfer.to_fractal || open_fractal_copies_ < max_fractal_copies_);
+  }
   void pump();
   void send_request(Copy& copy);
   void finish_row(Copy& copy);
