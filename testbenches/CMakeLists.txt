@@ -12,6 +12,8 @@ target_compile_options(atlasim_testbenches PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(atlasim_testbenches PUBLIC ATLASIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(atlasim_testbenches
                       PUBLIC atlasim::atlasim atlasim_waves Boost::program_options Boost::filesystem ${CMAKE_DL_LIBS})
+file(GLOB ascendc_headers CONFIGURE_DEPENDS ascendc/include/*.h)
+atlasim_embed(atlasim_testbenches ascendc_headers ${ascendc_headers})
 
 file(GLOB_RECURSE stimuli CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/stimuli/*)
 atlasim_embed(atlasim_testbenches example_files RELATIVE ${PROJECT_SOURCE_DIR}/stimuli ${stimuli})

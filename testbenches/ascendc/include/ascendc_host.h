@@ -1,0 +1,153 @@
+// For a source's own `main`: the runtime calls round a launch, and the tiling library.
+#pragma once
+
+#include <cstdlib>
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include "kernel_operator.h"
+
+using aclError = int;
+using aclrtStream = void*;
+using aclrtContext = void*;
+using aclFloat16 = uint16_t;
+inline constexpr aclError ACL_SUCCESS = 0, ACL_ERROR_NONE = 0, ACL_ERROR_INVALID_PARAM = 100000;
+enum aclrtMemMallocPolicy { ACL_MEM_MALLOC_HUGE_FIRST, ACL_MEM_MALLOC_HUGE_ONLY, ACL_MEM_MALLOC_NORMAL_ONLY };
+enum aclrtMemcpyKind {
+  ACL_MEMCPY_HOST_TO_HOST,
+  ACL_MEMCPY_HOST_TO_DEVICE,
+  ACL_MEMCPY_DEVICE_TO_HOST,
+  ACL_MEMCPY_DEVICE_TO_DEVICE
+};
+
+// There is one device, and a launch is over when it returns.
+inline aclError aclInit(const char*) { return ACL_SUCCESS; }
+inline aclError aclFinalize() { return ACL_SUCCESS; }
+inline aclError aclrtSetDevice(int32_t) { return ACL_SUCCESS; }
+inline aclError aclrtResetDevice(int32_t) { return ACL_SUCCESS; }
+inline aclError aclrtCreateContext(aclrtContext* context, int32_t) { return *context = atlasim_host, ACL_SUCCESS; }
+inline aclError aclrtDestroyContext(aclrtContext) { return ACL_SUCCESS; }
+inline aclError aclrtCreateStream(aclrtStream* stream) { return *stream = atlasim_host, ACL_SUCCESS; }
+inline aclError aclrtDestroyStream(aclrtStream) { return ACL_SUCCESS; }
+inline aclError aclrtSynchronizeStream(aclrtStream) { return ACL_SUCCESS; }
+inline aclError aclrtSynchronizeDevice() { return ACL_SUCCESS; }
+inline const char* aclGetRecentErrMsg() { return nullptr; }
+inline aclError aclrtMalloc(void** to, size_t bytes, aclrtMemMallocPolicy) {
+  *to = atlasim_host->allocate(bytes);
+  return *to != nullptr ? ACL_SUCCESS : ACL_ERROR_INVALID_PARAM;
+}
+inline aclError aclrtFree(void*) { return ACL_SUCCESS; }
+inline aclError aclrtMallocHost(void** to, size_t bytes) { return *to = std::calloc(bytes, 1), ACL_SUCCESS; }
+inline aclError aclrtFreeHost(void* memory) { return std::free(memory), ACL_SUCCESS; }
+inline aclError aclrtMemcpy(void* to, size_t room, const void* from, size_t bytes, aclrtMemcpyKind) {
+  return bytes > room ? ACL_ERROR_INVALID_PARAM : (std::memmove(to, from, bytes), ACL_SUCCESS);
+}
+inline aclError aclrtMemcpyAsync(void* to, size_t room, const void* from, size_t bytes, aclrtMemcpyKind kind,
+                                 aclrtStream) {
+  return aclrtMemcpy(to, room, from, bytes, kind);
+}
+inline aclError aclrtMemset(void* to, size_t room, int32_t value, size_t bytes) {
+  return bytes > room ? ACL_ERROR_INVALID_PARAM : (std::memset(to, value, bytes), ACL_SUCCESS);
+}
+inline float aclFloat16ToFloat(aclFloat16 bits) { return AscendC::Sim::bits_as<half>(bits); }
+inline aclFloat16 aclFloatToFloat16(float value) { return AscendC::Sim::bits_as<aclFloat16>(half(value)); }
+
+namespace optiling {
+using ::TCubeTiling;
+}
+
+namespace platform_ascendc {
+enum class CoreMemType { UB, L1, L0_A, L0_B, L0_C, BT, L2 };
+enum class SocVersion { ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND910_93, ASCEND950 };
+struct PlatformAscendC {
+  uint32_t GetCoreNumAic() const { return atlasim_host->cube_cores; }
+  uint32_t GetCoreNumAiv() const { return atlasim_host->vector_cores; }
+  uint32_t GetCoreNum() const { return GetCoreNumAiv(); }
+  SocVersion GetSocVersion() const { return SocVersion::ASCEND910B; }
+  uint32_t GetLibApiWorkSpaceSize() const { return atlasim::device::kSystemWorkspaceBytes; }
+  void GetCoreMemSize(CoreMemType type, uint64_t& bytes) const {
+    bytes = type == CoreMemType::L2 ? atlasim_host->l2_bytes : atlasim_host->size_of(atlasim::device::Memory(type));
+  }
+};
+struct PlatformAscendCManager {
+  static PlatformAscendC* GetInstance(const char* = nullptr) {
+    static PlatformAscendC platform;
+    return &platform;
+  }
+};
+}  // namespace platform_ascendc
+
+namespace matmul_tiling {
+using AscendC::TPosition, ::CubeFormat;
+#undef DT_FLOAT16
+#undef DT_BF16
+#undef DT_FLOAT
+#undef DT_INT8
+#undef DT_INT16
+#undef DT_INT32
+enum class DataType { DT_FLOAT16, DT_BF16, DT_BFLOAT16 = DT_BF16, DT_FLOAT, DT_INT8, DT_INT16, DT_INT32 };
+enum class MatrixTraverse { NOSET, FIRSTM, FIRSTN };
+
+/// Tilings are the simulator's own choice, and may differ from those of Huawei's library.
+class MultiCoreMatmulTiling {
+ public:
+  MultiCoreMatmulTiling() = default;
+  explicit MultiCoreMatmulTiling(const platform_ascendc::PlatformAscendC&) {}
+
+  int32_t SetAType(TPosition, CubeFormat, DataType type, bool transposed = false) {
+    return describe(job_.a, type, transposed);
+  }
+  int32_t SetBType(TPosition, CubeFormat, DataType type, bool transposed = false) {
+    return describe(job_.b, type, transposed);
+  }
+  int32_t SetCType(TPosition, CubeFormat, DataType type) { return describe(job_.c, type, false); }
+  int32_t SetBiasType(TPosition, CubeFormat, DataType type) { return describe(job_.bias, type, false); }
+  int32_t SetDim(int32_t cores) { return cores_ = cores, 0; }
+  int32_t SetShape(int32_t m, int32_t n, int32_t k) { return shape_.M = m, shape_.N = n, shape_.Ka = k, 0; }
+  int32_t SetOrgShape(int32_t m, int32_t n, int32_t k) { return SetOrgShape(m, n, k, k); }
+  int32_t SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb) { return m_ = m, n_ = n, ka_ = ka, kb_ = kb, 0; }
+  int32_t SetSingleShape(int32_t m = -1, int32_t n = -1, int32_t k = -1) {
+    return shape_.singleCoreM = given(m), shape_.singleCoreN = given(n), shape_.singleCoreK = given(k), 0;
+  }
+  int32_t SetFixSplit(int32_t m = -1, int32_t n = -1, int32_t k = -1) {
+    return shape_.baseM = given(m), shape_.baseN = given(n), shape_.baseK = given(k), 0;
+  }
+  int32_t EnableBias(bool has = false) { return shape_.isBias = has, 0; }
+  int32_t SetBias(bool has = false) { return EnableBias(has); }
+  int32_t SetTraverse(MatrixTraverse order) {
+    return order_ = order, shape_.iterateOrder = order == MatrixTraverse::FIRSTN, 0;
+  }
+  int32_t SetBufferSpace(int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1) { return 0; }
+  void SetMatmulConfigParams(int32_t = 1, bool = false) {}
+  void EnableMultiCoreSplitK(bool) {}
+
+  int64_t GetTiling(TCubeTiling& tiling) {
+    if (shape_.M <= 0) SetShape(m_, n_, ka_);
+    if (shape_.M <= 0 || shape_.N <= 0 || shape_.Ka <= 0 || cores_ <= 0) return -1;
+    chosen_ = shape_;
+    AscendC::Sim::complete(chosen_, cores_, job_, order_ == MatrixTraverse::NOSET);
+    if (m_ > 0) chosen_.M = m_, chosen_.N = n_, chosen_.Ka = ka_, chosen_.Kb = kb_;
+    tiling = chosen_;
+    return 0;
+  }
+  int32_t GetBaseM() const { return chosen_.baseM; }
+  int32_t GetBaseN() const { return chosen_.baseN; }
+  int32_t GetBaseK() const { return chosen_.baseK; }
+  int32_t GetSingleShape(int32_t& m, int32_t& n, int32_t& k) const {
+    return m = chosen_.singleCoreM, n = chosen_.singleCoreN, k = chosen_.singleCoreK, 0;
+  }
+
+ private:
+  static int32_t given(int32_t value) { return value < 0 ? 0 : value; }
+  static int32_t describe(atlasim::device::Matrix& matrix, DataType type, bool transposed) {
+    return matrix.type = atlasim::device::Type(type), matrix.is_transposed = transposed, 0;
+  }
+
+  atlasim::device::MatmulJob job_;
+  TCubeTiling shape_, chosen_;
+  MatrixTraverse order_{};
+  int32_t cores_ = 1, m_ = 0, n_ = 0, ka_ = 0, kb_ = 0;
+};
+using MatmulApiTiling = MultiCoreMatmulTiling;
+}  // namespace matmul_tiling

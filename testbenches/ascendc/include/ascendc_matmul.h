@@ -1,0 +1,357 @@
+// The Matmul class. It runs on the simulator's own schedules, as `kernel: matmul` does.
+#pragma once
+
+#include "ascendc_cube.h"
+
+#define ATLASIM_TILING_FIELDS(X)                                                                                      \
+  X(usedCoreNum)                                                                                                      \
+  X(M) X(N) X(Ka) X(Kb) X(singleCoreM) X(singleCoreN) X(singleCoreK) X(baseM) X(baseN) X(baseK) X(depthA1) X(depthB1) \
+      X(stepM) X(stepN) X(isBias) X(transLength) X(iterateOrder) X(shareMode) X(shareL1Size) X(shareL0CSize)          \
+          X(shareUbSize) X(batchM) X(batchN) X(singleBatchM) X(singleBatchN) X(stepKa) X(stepKb) X(depthAL1CacheUB)   \
+              X(depthBL1CacheUB) X(dbL0A) X(dbL0B) X(dbL0C) X(ALayoutInfoB) X(ALayoutInfoS) X(ALayoutInfoN)           \
+                  X(ALayoutInfoG) X(ALayoutInfoD) X(BLayoutInfoB) X(BLayoutInfoS) X(BLayoutInfoN) X(BLayoutInfoG)     \
+                      X(BLayoutInfoD) X(CLayoutInfoB) X(CLayoutInfoS1) X(CLayoutInfoN) X(CLayoutInfoG)                \
+                          X(CLayoutInfoS2) X(BatchNum) X(mxTypePara)
+#define ATLASIM_TILING_FIELD(name) TILING_DATA_FIELD_DEF(int32_t, name)
+BEGIN_TILING_DATA_DEF(TCubeTiling)
+ATLASIM_TILING_FIELDS(ATLASIM_TILING_FIELD)
+END_TILING_DATA_DEF;
+
+enum class CubeFormat { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR };
+enum class LayoutMode { NONE, BSNGD, SBNGD, BNGS1S2, NORMAL };
+enum class BatchMode { NONE, BATCH_LESS_THAN_L1, BATCH_LARGE_THAN_L1, SINGLE_LARGE_THAN_L1 };
+enum class IterateOrder { ORDER_M, ORDER_N, UNDEF };
+enum class ScheduleType { INNER_PRODUCT, OUTER_PRODUCT };
+enum class MatmulConfigMode { CONFIG_NORM, CONFIG_MDL, CONFIG_SPECIALMDL, CONFIG_IBSHARE };
+enum IterateMode : uint8_t {
+  ITERATE_MODE_NORMAL = 1,
+  ITERATE_MODE_ALL = 2,
+  ITERATE_MODE_BATCH = 4,
+  ITERATE_MODE_DEFAULT = 255
+};
+
+/// Kernels list its values in order. Those that matter here are the template, the shapes, `doMTE2Preload`,
+/// `enUnitFlag`, `iterateOrder` and `enableKdimReorderLoad`.
+struct MatmulConfig {
+  bool doNorm, doBasicBlock, doMultiDataLoad;
+  uint32_t basicM, basicN, basicK;
+  bool intrinsicsCheck, isNBatch, enVecND2NZ, doSpecialBasicBlock;
+  uint32_t doMTE2Preload, singleCoreM, singleCoreN, singleCoreK, stepM, stepN, baseMN, singleCoreMN;
+  bool enUnitFlag = true, isPerTensor, hasAntiQuantOffset, doIBShareNorm, doSpecialMDL, enableInit;
+  BatchMode batchMode;
+  bool enableEnd, enableGetTensorC, enableSetOrgShape, enableSetBias, enableSetTail, enableQuantVector,
+      enableSetDefineData;
+  uint8_t iterateMode;
+  bool enableReuse, enableUBReuse, enableL1CacheUB, intraBlockPartSum;
+  IterateOrder iterateOrder = IterateOrder::UNDEF;
+  ScheduleType scheduleType;
+  bool enableDoubleCache, isBiasBatch, enableStaticPadZeros, isPartialOutput, enableMixDualMaster, isA2B2Shared,
+      isEnableChannelSplit, enableKdimReorderLoad, isCO1Shared;
+};
+struct MatmulShapeParams {
+  uint32_t singleCoreM, singleCoreN, singleCoreK, basicM, basicN, basicK;
+};
+struct MatmulFuncParams {
+  bool intrinsicsCheck, enVecND2NZ, enableDoubleCache, enableL1CacheUB;
+  uint32_t doMTE2Preload;
+  IterateOrder iterateOrder;
+  ScheduleType scheduleType;
+  bool enableReuse = true, enableUBReuse, isPartialOutput = false, isA2B2Shared = false, isEnableChannelSplit = false,
+       enableKdimReorderLoad = false;
+};
+struct MatmulBiasParams {
+  bool enableSetBias = true;
+};
+/// A configuration whose tiling is known when the kernel is compiled, which saves scalar time.
+struct MatmulApiStaticTiling : TCubeTiling {
+  MatmulConfig cfg;
+};
+
+constexpr MatmulConfig GetNormalConfig(bool = false, bool = false, bool = false, BatchMode = {}, bool = true,
+                                       IterateOrder order = IterateOrder::UNDEF, ScheduleType = {},
+                                       bool unitFlag = true, bool = false) {
+  return {.doNorm = true, .enUnitFlag = unitFlag, .iterateOrder = order};
+}
+constexpr MatmulConfig GetMDLConfig(bool = false, bool = false, uint32_t preload = 0, bool = false, bool = false,
+                                    bool = false, bool unitFlag = false, bool = true, bool = true, bool = false,
+                                    bool = false, bool reordersK = false, bool = false) {
+  return {
+      .doMultiDataLoad = true, .doMTE2Preload = preload, .enUnitFlag = unitFlag, .enableKdimReorderLoad = reordersK};
+}
+constexpr MatmulConfig GetSpecialMDLConfig(bool = false, bool = false, uint32_t preload = 0, bool = false, bool = false,
+                                           bool = false) {
+  return {.doMTE2Preload = preload, .enUnitFlag = false, .doSpecialMDL = true};
+}
+constexpr MatmulConfig GetBasicConfig(uint32_t m, uint32_t n, uint32_t k, bool = false, bool = false, BatchMode = {}) {
+  return {.doBasicBlock = true, .basicM = m, .basicN = n, .basicK = k, .enUnitFlag = false};
+}
+inline constexpr MatmulConfig CFG_NORM = GetNormalConfig(), CFG_MDL = GetMDLConfig(), CFG_IBSHARE_NORM = CFG_NORM;
+
+namespace AscendC::Sim {
+constexpr void configure(MatmulConfig& c, const MatmulShapeParams& p) {
+  c.singleCoreM = p.singleCoreM, c.singleCoreN = p.singleCoreN, c.singleCoreK = p.singleCoreK;
+  c.basicM = p.basicM, c.basicN = p.basicN, c.basicK = p.basicK;
+}
+constexpr void configure(MatmulConfig& c, const MatmulFuncParams& p) {
+  c.doMTE2Preload = p.doMTE2Preload, c.iterateOrder = p.iterateOrder, c.enableKdimReorderLoad = p.enableKdimReorderLoad;
+}
+constexpr void configure(MatmulConfig&, const MatmulBiasParams&) {}
+constexpr const MatmulConfig& config_of(const MatmulConfig& config) { return config; }
+constexpr const MatmulConfig& config_of(const MatmulApiStaticTiling& tiling) { return tiling.cfg; }
+
+inline void read_tiling(MatmulJob& job, const TCubeTiling& t) {
+  job.base_m = t.baseM, job.base_n = t.baseN, job.base_k = t.baseK, job.step_m = t.stepM, job.step_n = t.stepN;
+  job.step_ka = t.stepKa, job.step_kb = t.stepKb, job.depth_a = t.depthA1, job.depth_b = t.depthB1,
+  job.db_l0c = t.dbL0C;
+  job.single_m = t.singleCoreM, job.single_n = t.singleCoreN, job.walks_n = t.iterateOrder == 1;
+}
+/// Chooses the parts of a tiling that are 0, for `cores` cores.
+inline void complete(TCubeTiling& t, Size cores, MatmulJob job = {}, bool chooses_order = false) {
+  if (t.Kb == 0) t.Kb = t.Ka;
+  if (t.singleCoreK == 0) t.singleCoreK = t.Ka;
+  if (t.M <= 0 || t.N <= 0 || t.Ka <= 0) return;
+  read_tiling(job, t);
+  job.m = t.M, job.n = t.N, job.k = t.singleCoreK, job.bias.pitch = t.isBias;
+  atlasim_host->choose_tiling(job, t.usedCoreNum > 0 ? t.usedCoreNum : cores);
+  t.baseM = job.base_m, t.baseN = job.base_n, t.baseK = job.base_k, t.stepM = job.step_m, t.stepN = job.step_n;
+  t.stepKa = job.step_ka, t.stepKb = job.step_kb, t.depthA1 = job.depth_a, t.depthB1 = job.depth_b,
+  t.dbL0C = job.db_l0c;
+  t.singleCoreM = job.single_m, t.singleCoreN = job.single_n, t.dbL0A = t.dbL0B = 2;
+  if (chooses_order) t.iterateOrder = job.walks_n;
+  if (t.usedCoreNum == 0) t.usedCoreNum = divide_up(t.M, t.singleCoreM) * divide_up(t.N, t.singleCoreN);
+}
+}  // namespace AscendC::Sim
+
+template <MatmulConfigMode mode, class... Params>
+constexpr MatmulConfig GetMMConfig(const Params&... params) {
+  MatmulConfig config = mode == MatmulConfigMode::CONFIG_MDL          ? CFG_MDL
+                        : mode == MatmulConfigMode::CONFIG_SPECIALMDL ? GetSpecialMDLConfig()
+                                                                      : CFG_NORM;
+  (AscendC::Sim::configure(config, params), ...);
+  return config;
+}
+
+namespace AscendC {
+using ::CubeFormat, ::MatmulConfig, ::TCubeTiling, ::CFG_NORM, ::CFG_MDL, ::GetMDLConfig, ::GetNormalConfig;
+namespace tiling {
+using ::TCubeTiling;
+}
+
+template <TPosition position, CubeFormat layout, class Element, bool transposable = false,
+          LayoutMode = LayoutMode::NONE, bool = false, TPosition = TPosition::GM>
+struct MatmulType {
+  using T = Element;
+  static constexpr TPosition pos = position;
+  static constexpr CubeFormat format = layout;
+  static constexpr bool isTrans = transposable;
+};
+template <auto...>
+struct MatmulCallBackFunc;
+
+template <class A, class B, class C, class Bias>
+constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, int32_t = 0) {
+  MatmulApiStaticTiling tiling{};
+  tiling.cfg = config;
+  tiling.singleCoreM = config.singleCoreM, tiling.singleCoreN = config.singleCoreN,
+  tiling.singleCoreK = config.singleCoreK;
+  tiling.baseM = config.basicM, tiling.baseN = config.basicN, tiling.baseK = config.basicK;
+  return tiling;
+}
+
+template <class A, class B, class C, class Bias = C, const auto& configuration = CFG_NORM,
+          class Callbacks = MatmulCallBackFunc<nullptr, nullptr, nullptr>>
+class Matmul {
+  static_assert(std::is_same_v<Callbacks, MatmulCallBackFunc<nullptr, nullptr, nullptr>>,
+                "atlasim: Matmul's callbacks are not supported");
+  static_assert(A::format != CubeFormat::NZ && C::format != CubeFormat::NZ,
+                "atlasim: of Matmul's operands, only B may be NZ");
+  static_assert(A::pos != TPosition::TSCM && B::pos != TPosition::TSCM,
+                "atlasim: Matmul's operands in TSCM are not supported");
+  using Size = Sim::Size;
+  using Out = typename C::T;
+
+ public:
+  void Init(const TCubeTiling* given, TPipe* = nullptr, Sim::At at = {}) {
+    constexpr const MatmulConfig& config = Sim::config_of(configuration);
+    static_assert(!config.isPartialOutput && !config.isEnableChannelSplit,
+                  "atlasim: partial output and channel split are not supported");
+    tiling_ = given != nullptr ? *given : TCubeTiling{};
+    job_ = {};
+    if constexpr (std::is_base_of_v<TCubeTiling, std::decay_t<decltype(configuration)>>) {
+      TCubeTiling fixed = configuration;
+      fixed.M = tiling_.M, fixed.N = tiling_.N, fixed.Ka = tiling_.Ka, fixed.Kb = tiling_.Kb,
+      fixed.isBias = tiling_.isBias;
+      if (fixed.singleCoreM == 0)
+        fixed.singleCoreM = tiling_.singleCoreM, fixed.singleCoreN = tiling_.singleCoreN,
+        fixed.singleCoreK = tiling_.singleCoreK;
+      tiling_ = fixed, job_.is_constant = true;
+    }
+    Sim::read_tiling(job_, tiling_);
+    job_.is_norm = !config.doMultiDataLoad && !config.doSpecialMDL, job_.is_special = config.doSpecialMDL;
+    job_.preload = config.doMTE2Preload, job_.unit_flag = config.enUnitFlag,
+    job_.staggers_k = config.enableKdimReorderLoad;
+    if (config.iterateOrder != IterateOrder::UNDEF) job_.walks_n = config.iterateOrder == IterateOrder::ORDER_N;
+    SetSingleShape(tiling_.singleCoreM, tiling_.singleCoreN, tiling_.singleCoreK);
+    SetOrgShape(tiling_.M, tiling_.N, tiling_.Ka, tiling_.Kb);
+    Sim::core().start_matmul(at, job_);
+  }
+
+  void SetOrgShape(int m, int n, int k) { SetOrgShape(m, n, k, k); }
+  void SetOrgShape(int m, int n, int ka, int kb, int kc = 0) {
+    whole_m_ = m, whole_n_ = n, ka_ = ka, kb_ = kb, kc_ = kc;
+  }
+  void SetSingleShape(int m, int n, int k) { SetTail(m, n, k); }
+  void SetTail(int m = -1, int n = -1, int k = -1) {
+    if (m >= 0) job_.m = m;
+    if (n >= 0) job_.n = n;
+    if (k >= 0) job_.k = k;
+    restart();
+  }
+  void SetTensorA(const GlobalTensor<typename A::T>& a, bool transposed = false) {
+    job_.a = matrix(a, transposed), restart();
+  }
+  void SetTensorB(const GlobalTensor<typename B::T>& b, bool transposed = false) {
+    job_.b = matrix(b, transposed), restart();
+  }
+  void SetBias(const GlobalTensor<typename Bias::T>& bias) { job_.bias = matrix(bias, false); }
+  // The cube reaches a vector core's data only through global memory.
+  void SetTensorA(const LocalTensor<typename A::T>& a, bool transposed = false, Sim::At at = {}) {
+    SetTensorA(staged(at, 0, a), transposed);
+  }
+  void SetTensorB(const LocalTensor<typename B::T>& b, bool transposed = false, Sim::At at = {}) {
+    SetTensorB(staged(at, 1, b), transposed);
+  }
+  void SetBias(const LocalTensor<typename Bias::T>& bias, Sim::At at = {}) { SetBias(staged(at, 2, bias)); }
+  void DisableBias() { job_.bias = {}; }
+  void ClearBias() { DisableBias(); }
+
+  template <bool = true>
+  void IterateAll(const GlobalTensor<Out>& c, uint8_t atomic = 0, bool sequential = false, bool = false, bool = false,
+                  Sim::At at = {}) {
+    run(at, c, sequential ? job_.n : c_pitch(), {0, 0, job_.m, job_.n}, atomic);
+  }
+  template <bool = true>
+  void IterateAll(const LocalTensor<Out>& c, uint8_t = 0, Sim::At at = {}) {
+    fetch(at, c, c_pitch(), {0, 0, job_.m, job_.n});
+  }
+
+  /// Moves on to the next block of C. It is computed when `GetTensorC` asks for it.
+  template <bool = true>
+  bool Iterate(bool keepsSum = false, Sim::At at = {}) {
+    Sim::require(at, !keepsSum, "Iterate with enPartialSum is not supported");
+    Sim::require(at, job_.base_m > 0 && job_.base_n > 0, "Iterate needs a tiling with baseM and baseN");
+    return iterated_++ < Sim::divide_up(job_.m, job_.base_m) * Sim::divide_up(job_.n, job_.base_n);
+  }
+  template <bool sync = true>
+  void GetTensorC(const GlobalTensor<Out>& c, uint8_t atomic = 0, bool sequential = false, Sim::At at = {}) {
+    const Block part = next_block<sync>(at);
+    run(at, sequential ? c : c[part.row * c_pitch() + part.column], sequential ? part.columns : c_pitch(), part,
+        atomic);
+  }
+  template <bool sync = true>
+  void GetTensorC(const LocalTensor<Out>& c, uint8_t = 0, bool sequential = false, Sim::At at = {}) {
+    const Block part = next_block<sync>(at);
+    fetch(at, sequential ? c : c[part.row * c_pitch() + part.column], sequential ? part.columns : c_pitch(), part);
+  }
+  void End() { restart(); }
+
+  // Every call is finished when it returns, and needs no space of the kernel's.
+  void WaitIterateAll() {}
+  template <class... Space>
+  void SetWorkspace(const Space&...) {}
+  void SetLocalWorkspace(const LocalTensor<uint8_t>&) {}
+  void SetSubBlockIdx(uint8_t) {}
+  void SetHF32(bool = false, int32_t = 0) {}
+
+ private:
+  struct Block {
+    Size row, column, rows, columns;
+  };
+
+  template <class T>
+  static Sim::Matrix matrix(const GlobalTensor<T>& tensor, bool transposed) {
+    return {tensor.raw_(), tensor.skips_l2_, Sim::type_of<T>(), 0, transposed};
+  }
+  template <class T>
+  static GlobalTensor<T> staged(Sim::At at, unsigned slot, const LocalTensor<T>& tensor) {
+    const GlobalTensor<T> copy{reinterpret_cast<T*>(Sim::core().staging(at, slot, tensor.bytes_))};
+    Sim::order(at, Sim::Unit::vector, Sim::Unit::mte3);
+    Sim::order(at, Sim::Unit::mte2, Sim::Unit::mte3);
+    Sim::store_rows(at, copy, 0, tensor, 0, tensor.bytes_, 1);
+    return copy;
+  }
+  void restart() { iterated_ = taken_ = 0; }
+  Size c_pitch() const {
+    return Sim::align(kc_ != 0 ? kc_ : whole_n_, C::format == CubeFormat::ND_ALIGN ? 32 / sizeof(Out) : 1);
+  }
+
+  template <bool sync>
+  Block next_block(Sim::At at) {
+    const Size high = Sim::divide_up(job_.m, job_.base_m), wide = Sim::divide_up(job_.n, job_.base_n);
+    const Size index = sync ? iterated_ - 1 : taken_++;
+    Sim::require(at, iterated_ > 0 && index < high * wide, "GetTensorC with no block left: is an Iterate missing?");
+    const Size row = (job_.walks_n ? index / wide : index % high) * job_.base_m;
+    const Size column = (job_.walks_n ? index % wide : index / high) * job_.base_n;
+    return {row, column, Sim::least(job_.base_m, job_.m - row), Sim::least(job_.base_n, job_.n - column)};
+  }
+
+  void run(Sim::At at, const GlobalTensor<Out>& c, Size pitch, Block part, uint8_t atomic) const {
+    Sim::require(at, job_.a.start != nullptr && job_.b.start != nullptr,
+                 "Matmul needs SetTensorA and SetTensorB first");
+    Sim::MatmulJob job = job_;
+    job.m = part.rows, job.n = part.columns, job.combine = Sim::Combine(atomic & 3);
+    job.c = matrix(c, false), job.c.pitch = pitch;
+    job.a.pitch = job.a.is_transposed ? whole_m_ : ka_;
+    job.a.start += part.row * (job.a.is_transposed ? 1 : ka_) * sizeof(typename A::T);
+    job.b.is_fractal = B::format == CubeFormat::NZ;
+    job.b.pitch = job.b.is_fractal ? Sim::align(kb_, 16) : job.b.is_transposed ? kb_ : whole_n_;
+    job.b.start += part.column * (job.b.is_transposed || job.b.is_fractal ? job.b.pitch : 1) * sizeof(typename B::T);
+    if (job.bias.start != nullptr) job.bias.start += part.column * sizeof(typename Bias::T);
+    Sim::core().matmul(at, job);
+  }
+  void fetch(Sim::At at, const LocalTensor<Out>& c, Size pitch, Block part) const {
+    const Size bytes = part.columns * sizeof(Out);
+    const GlobalTensor<Out> copy{reinterpret_cast<Out*>(Sim::core().staging(at, 3, part.rows * bytes))};
+    run(at, copy, part.columns, part, 0);
+    Sim::order(at, Sim::Unit::vector, Sim::Unit::mte2);
+    Sim::order(at, Sim::Unit::mte3, Sim::Unit::mte2);
+    if (Sim::core().load(at, c.runs_(bytes, part.rows, pitch * sizeof(Out)), copy.rows_(bytes, part.rows, bytes))) {
+      Sim::copy_rows(c.raw_(), pitch * sizeof(Out), copy.raw_(), bytes, bytes, part.rows);
+    }
+    Sim::order(at, Sim::Unit::mte2, Sim::Unit::scalar);
+  }
+
+  TCubeTiling tiling_;
+  Sim::MatmulJob job_;
+  Size whole_m_ = 0, whole_n_ = 0, ka_ = 0, kb_ = 0, kc_ = 0, iterated_ = 0, taken_ = 0;
+};
+template <class A, class B, class C, class Bias = C, const auto& configuration = CFG_NORM,
+          class Callbacks = MatmulCallBackFunc<nullptr, nullptr, nullptr>>
+using MatmulImpl = Matmul<A, B, C, Bias, configuration, Callbacks>;
+
+namespace Sim {
+inline void register_matmuls(At, TPipe*) {}
+/// Objects, each followed by its tiling or not.
+template <class Object, class... Rest>
+void register_matmuls(At at, TPipe* pipe, Object& object, Rest&&... rest) {
+  if constexpr (std::is_class_v<Object>) object.Init(nullptr, pipe, at);
+  register_matmuls(at, pipe, rest...);
+}
+template <class Object, class Tiling, class... Rest>
+auto register_matmuls(At at, TPipe* pipe, Object& object, Tiling* tiling, Rest&&... rest)
+    -> decltype(object.Init(tiling)) {
+  object.Init(tiling, pipe, at);
+  register_matmuls(at, pipe, static_cast<Rest&&>(rest)...);
+}
+}  // namespace Sim
+}  // namespace AscendC
+
+namespace matmul = AscendC;
+
+// In a kernel for both kinds of core, the vector cores make the calls and the cube core serves them.
+#define ATLASIM_TEXT(words) #words
+#define ATLASIM_IS_DEFINED(name) (sizeof ATLASIM_TEXT(name) != sizeof #name)
+#define REGIST_MATMUL_OBJ(pipe, workspace, ...)                                                            \
+  AscendC::Sim::register_matmuls({}, pipe, __VA_ARGS__);                                                   \
+  if (AscendC::Sim::core().is_mix && g_coreType == AscendC::AIC && !ATLASIM_IS_DEFINED(ASCENDC_CUBE_ONLY)) \
+  return AscendC::Sim::core().serve_matmuls({})

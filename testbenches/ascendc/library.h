@@ -1,0 +1,29 @@
+// A kernel's source, compiled with the host's compiler, kept in a cache, and loaded.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace atlasim::ascendc {
+
+class Library {
+ public:
+  /// Compiles `cpp` unless the cache has it, with the same options and included files. Throws `InputError`.
+  Library(const std::string& cpp, const std::vector<std::string>& options);
+
+  /// What the library exports under a name, or null.
+  template <class T>
+  [[nodiscard]] T* find(const char* name) const {
+    return reinterpret_cast<T*>(symbol(name));
+  }
+  /// This library's version of a function that another exports, or null.
+  [[nodiscard]] void* counterpart(void* function) const;
+
+ private:
+  [[nodiscard]] void* symbol(const char* name) const;
+
+  void* handle_;  ///< Never closed: faults and waves point at the names of files in it.
+};
+
+}  // namespace atlasim::ascendc
