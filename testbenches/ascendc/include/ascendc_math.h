@@ -118,6 +118,8 @@ ATLASIM_FUNCTION_WITH_SCALAR(Power, 16, std::pow(double(a), double(b)))
 ATLASIM_FUNCTION_WITH_SCALAR(ClampMax, 1, a < b ? a : b)
 ATLASIM_FUNCTION_WITH_SCALAR(ClampMin, 1, a > b ? a : b)
 
+template <class T, class U, bool = false>
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, Sim::Same<U> scalar, const LocalTensor<uint8_t>&, uint32_t count, Sim::At at = {}) { Axpy(dst, src, scalar, count, at); }
 /// The form that sums a Taylor series, for precision.
 template <class T, uint8_t terms, bool = false, class = std::enable_if_t<(terms > 1)>>
 void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, Sim::At at = {}) {

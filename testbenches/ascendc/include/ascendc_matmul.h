@@ -45,7 +45,7 @@ struct MatmulConfig {
   bool enableReuse, enableUBReuse, enableL1CacheUB, intraBlockPartSum;
   IterateOrder iterateOrder = IterateOrder::UNDEF;
   ScheduleType scheduleType;
-  bool enableDoubleCache, isBiasBatch, enableStaticPadZeros, isPartialOutput, enableMixDualMaster, isA2B2Shared,
+  bool enableDoubleCache, isBiasBatch = true, enableStaticPadZeros, isPartialOutput, enableMixDualMaster, isA2B2Shared,
       isEnableChannelSplit, enableKdimReorderLoad, isCO1Shared;
 };
 struct MatmulShapeParams {
@@ -58,6 +58,11 @@ struct MatmulFuncParams {
   ScheduleType scheduleType;
   bool enableReuse = true, enableUBReuse, isPartialOutput = false, isA2B2Shared = false, isEnableChannelSplit = false,
        enableKdimReorderLoad = false;
+};
+struct MatmulBatchParams {
+  bool isNBatch;
+  BatchMode batchMode;
+  bool isBiasBatch = true;
 };
 struct MatmulBiasParams {
   bool enableSetBias = true;
@@ -95,6 +100,7 @@ constexpr void configure(MatmulConfig& c, const MatmulShapeParams& p) {
 constexpr void configure(MatmulConfig& c, const MatmulFuncParams& p) {
   c.doMTE2Preload = p.doMTE2Preload, c.iterateOrder = p.iterateOrder, c.enableKdimReorderLoad = p.enableKdimReorderLoad;
 }
+constexpr void configure(MatmulConfig& c, const MatmulBatchParams& p) { c.isBiasBatch = p.isBiasBatch; }
 constexpr void configure(MatmulConfig&, const MatmulBiasParams&) {}
 constexpr const MatmulConfig& config_of(const MatmulConfig& config) { return config; }
 constexpr const MatmulConfig& config_of(const MatmulApiStaticTiling& tiling) { return tiling.cfg; }
@@ -137,12 +143,12 @@ namespace tiling {
 using ::TCubeTiling;
 }
 
-template <TPosition position, CubeFormat layout, class Element, bool transposable = false,
-          LayoutMode = LayoutMode::NONE, bool = false, TPosition = TPosition::GM>
+template <TPosition position, CubeFormat storage, class Element, bool transposable = false, LayoutMode batches = LayoutMode::NONE, bool = false, TPosition = TPosition::GM>
 struct MatmulType {
   using T = Element;
   static constexpr TPosition pos = position;
-  static constexpr CubeFormat format = layout;
+  static constexpr CubeFormat format = storage;
+  static constexpr LayoutMode layout = batches;
   static constexpr bool isTrans = transposable;
 };
 template <auto...>
@@ -251,12 +257,37 @@ class Matmul {
   template <bool sync = true>
   void GetTensorC(const LocalTensor<Out>& c, uint8_t = 0, bool sequential = false, Sim::At at = {}) {
     const Block part = next_block<sync>(at);
+    sequential |= !sync;
     fetch(at, sequential ? c : c[part.row * c_pitch() + part.column], sequential ? part.columns : c_pitch(), part);
+  }
+  /// Matrices one after another or, in BSNGD and SBNGD, side by side. The operand with fewer is used again.
+  template <bool = true, bool = false>
+  void IterateBatch(const GlobalTensor<Out>& c, uint32_t countA, uint32_t countB, bool sequential, uint32_t strideA = 0,
+                    uint32_t strideB = 0, uint32_t strideC = 0, bool = false, uint8_t atomic = 0, Sim::At at = {}) {
+    const TCubeTiling& t = tiling_;
+    const auto abreast = [](LayoutMode layout, Size batches, Size heads) {
+      return layout == LayoutMode::BSNGD ? heads : layout == LayoutMode::SBNGD ? batches * heads : 1;
+    };
+    const Size in_a = abreast(A::layout, t.ALayoutInfoB, t.ALayoutInfoN * t.ALayoutInfoG);
+    const Size in_b = abreast(B::layout, t.BLayoutInfoB, t.BLayoutInfoN * t.BLayoutInfoG);
+    const Size in_c = sequential ? 1 : abreast(C::layout, t.CLayoutInfoB, t.CLayoutInfoN * t.CLayoutInfoG);
+    const Size count = Sim::most(countA, countB), m = job_.m, n = job_.n, k = job_.k;
+    Sim::require(at, in_a * in_b * in_c * countA * countB > 0, "IterateBatch needs counts, and the layouts of its tiling");
+    for (Size i = 0; i < count; ++i) {
+      Matmul one = *this;
+      one.SetOrgShape(m * in_a, n * in_b, k * in_a, k * in_b);
+      one.job_.a.start += i * countA / count * sizeof(typename A::T) * (strideA != 0 ? strideA : in_a == 1 ? m * k : job_.a.is_transposed ? m : k);
+      one.job_.b.start += i * countB / count * sizeof(typename B::T) * (strideB != 0 ? strideB : in_b == 1 ? k * n : job_.b.is_transposed ? k : n);
+      if (job_.bias.start != nullptr && Sim::config_of(configuration).isBiasBatch) one.job_.bias.start += i * n * sizeof(typename Bias::T);
+      one.run(at, c[i * (strideC != 0 ? strideC : in_c == 1 ? m * n : n)], n * in_c, {0, 0, m, n}, atomic);
+    }
   }
   void End() { restart(); }
 
   // Every call is finished when it returns, and needs no space of the kernel's.
   void WaitIterateAll() {}
+  void WaitIterateBatch() {}
+  void WaitGetTensorC() {}
   template <class... Space>
   void SetWorkspace(const Space&...) {}
   void SetLocalWorkspace(const LocalTensor<uint8_t>&) {}

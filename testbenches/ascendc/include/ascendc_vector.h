@@ -291,6 +291,7 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTe
 /// Fills global memory through a piece of free UB.
 template <class T>
 void InitOutput(const GlobalTensor<T>& dst, uint64_t count, Sim::Same<T> value = T(0), Sim::At at = {}) {
+  if (g_coreType == AIC) return;
   LocalTensor<T> spare;
   PopStackBuffer<T, TPosition::LCM>(spare, at);
   const Sim::Size piece = Sim::least(spare.GetSize(), count);
