@@ -42,6 +42,8 @@ void CoreConfig::declare(Schema& schema) {
   to_ub.declare(schema, "core.mte2.ub", "MTE2 of a vector core");
   to_l1.declare(schema, "core.mte2.l1", "MTE2 of a cube core");
   schema.width("core.mte2.l1.nd2nz_width", to_l1.fractal_width, "MTE2 of a cube core: port, while it turns ND into NZ");
+  schema.count("core.mte2.l1.nd2nz_copies", to_l1.fractal_copies, {1, 4096},
+               "MTE2 of a cube core: ND to NZ instructions under way at once");
   mte3.declare(schema, "core.mte3", "MTE3");
   fixpipe.declare(schema, "core.fixpipe", "Fixpipe");
   schema.width("core.mte1.l0a_width", l0a_width, "From L1 to L0A");

@@ -31,22 +31,26 @@ std::vector<std::string> words_of_map(const std::string& map) {
 std::string DramAddressMap::allowed() {
   std::string text;
   for (const auto& [name, fields] : kNamedMaps) text += fmt::format("{}, ", name);
-  return text + "or fields as in 'column:2 channel pseudo_channel bank_group column bank row', where :N takes N bits";
+  return text +
+         "or fields as in 'column:2 channel pseudo_channel bank_group column bank row', where :N takes N bits and a "
+         "leading = keeps a field out of the hash";
 }
 
 DramAddressMap::DramAddressMap(const DramConfig& config)
     : burst_(config.burst_size),
-      buses_(config.buses()),
-      banks_(config.banks()),
       groups_(config.bank_groups),
       pseudo_channels_(config.pseudo_channels),
-      columns_(config.row_size / config.burst_size),
-      hash_(config.address_hash),
       run_size_(config.burst_size) {
-  const Fields sizes{columns_,           config.stacks * config.channels, config.pseudo_channels,
-                     config.bank_groups, config.banks_per_group,          config.rows};
+  const Fields sizes{config.row_size / config.burst_size,
+                     config.stacks * config.channels,
+                     config.pseudo_channels,
+                     config.bank_groups,
+                     config.banks_per_group,
+                     config.rows};
   Fields used{1, 1, 1, 1, 1, 1};
-  for (const std::string& word : words_of_map(config.address_map)) {
+  for (std::string word : words_of_map(config.address_map)) {
+    const bool is_plain = word.starts_with('=');
+    if (is_plain) word.erase(0, 1);
     const std::size_t colon = word.find(':');
     const std::string name = boost::to_lower_copy(word.substr(0, colon));
     if (std::ranges::count(kFieldNames, name) == 0) throw InputError("'{}' is unknown; allowed: {}", word, allowed());
@@ -56,7 +60,9 @@ DramAddressMap::DramAddressMap(const DramConfig& config)
                            ? left
                            : Count{1} << std::min<Count>(parse_whole(word.substr(colon + 1), Dimension::number), 40);
     if (left % base != 0) throw InputError("'{}' takes more bits than the {} values of {} have", word, left, name);
-    if (base > 1) digits_.push_back({field, Radix(base), used[field]});
+    const bool is_hashed = !is_plain && field != kColumn && field != kRow;
+    if (base > 1)
+      digits_.push_back({field, is_hashed ? config.address_hash : AddressHash::none, Radix(base), used[field]});
     used[field] *= base;
   }
   for (std::size_t field = 0; field < kFields; ++field) {
@@ -69,35 +75,25 @@ DramLocation DramAddressMap::locate(Address address) const {
   Fields fields{};
   Count rest = burst_.quotient(address);
   for (const Digit& digit : digits_) {
-    fields[digit.field] += digit.radix.remainder(rest) * digit.weight;
+    const Count value = digit.radix.remainder(rest);
     rest = digit.radix.quotient(rest);
-  }
-  Count bank = fields[kBank] * groups_.base() + fields[kGroup];
-  Count bus = fields[kChannel] * pseudo_channels_ + fields[kPseudoChannel];
-  if (hash_ != AddressHash::none) {
-    const Count run = ((fields[kRow] * banks_.base() + bank) * columns_ + fields[kColumn]) * burst_.base();
-    bus = stir(hash_, buses_, bus, run >> std::countr_zero(run_size_));
-    bank = stir(hash_, banks_, bank, fields[kRow]);
+    fields[digit.field] += stir(digit.hash, digit.radix, value, rest) * digit.weight;
   }
   const auto narrow = [](Count value) { return static_cast<std::uint32_t>(value); };
-  return {narrow(bus), narrow(groups_.remainder(bank)), narrow(bank), narrow(fields[kRow]), narrow(fields[kColumn])};
+  return {narrow(fields[kChannel] * pseudo_channels_ + fields[kPseudoChannel]), narrow(fields[kGroup]),
+          narrow(fields[kBank] * groups_ + fields[kGroup]), narrow(fields[kRow]), narrow(fields[kColumn])};
 }
 
 Address DramAddressMap::address_of(const DramLocation& at) const {
-  // Undo the hashes of `locate`, then put the digits together again.
-  const Count bank = banks_.remainder(banks_.base() + at.bank - stir(hash_, banks_, 0, at.row));
-  const Count run = ((at.row * banks_.base() + bank) * columns_ + at.column) * burst_.base() / run_size_;
-  const Count bus = buses_.remainder(buses_.base() + at.bus - stir(hash_, buses_, 0, run));
-  const Fields fields{
-      at.column, bus / pseudo_channels_, bus % pseudo_channels_, groups_.remainder(bank), groups_.quotient(bank),
-      at.row};
-  Address address = 0;
-  Bytes weight = burst_.base();
-  for (const Digit& digit : digits_) {
-    address += digit.radix.remainder(fields[digit.field] / digit.weight) * weight;
-    weight *= digit.radix.base();
+  const Fields fields{at.column,         at.bus / pseudo_channels_, at.bus % pseudo_channels_,
+                      at.bank % groups_, at.bank / groups_,         at.row};
+  Count rest = 0;
+  for (auto digit = digits_.rbegin(); digit != digits_.rend(); ++digit) {
+    const Radix& radix = digit->radix;
+    const Count turn = stir(digit->hash, radix, 0, rest);
+    rest = rest * radix.base() + radix.remainder(fields[digit->field] / digit->weight + radix.base() - turn);
   }
-  return address;
+  return rest * burst_.base();
 }
 
 }  // namespace atlasim

@@ -36,17 +36,14 @@ class DramAddressMap {
   using Fields = std::array<Count, kFields>;
   struct Digit {
     Field field;
+    AddressHash hash;  ///< Of all the digits above it.
     Radix radix;
     Count weight;  ///< Within its field.
   };
 
   Radix burst_;
-  Radix buses_;
-  Radix banks_;
-  Radix groups_;
+  Count groups_;
   Count pseudo_channels_;
-  Count columns_;
-  AddressHash hash_;
   std::vector<Digit> digits_;
   Bytes run_size_;
 };

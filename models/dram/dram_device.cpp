@@ -18,7 +18,8 @@ DramDevice::DramDevice(const DramConfig& config, std::uint32_t bus, double refre
       refresh_interval_(timing_.refi / (refreshes_per_bank_ ? std::ssize(banks_) : 1)),
       refresh_due_(config.refresh == Refresh::none
                        ? std::numeric_limits<DramClock>::max()
-                       : std::llround(static_cast<double>(refresh_interval_) * (1 - refresh_phase))) {}
+                       : std::llround(static_cast<double>(refresh_interval_) * (1 - refresh_phase))),
+      next_refreshed_bank_(static_cast<std::uint32_t>(refresh_phase * static_cast<double>(banks_.size()))) {}
 
 DramClock DramDevice::issue(const DramRun& run, DramClock from, DramClock start) {
   const DramLocation& at = run.location;

@@ -118,7 +118,7 @@ class DramDevice {
   DramClock last_column_ = kLongAgo;
   DramClock refresh_interval_;
   DramClock refresh_due_;
-  std::uint32_t next_refreshed_bank_ = 0;
+  std::uint32_t next_refreshed_bank_;
 };
 
 }  // namespace atlasim

@@ -25,6 +25,7 @@ CacheBank::CacheBank(const sc_core::sc_module_name& name, Context& context, cons
       twin_has_copies_(config.halves == 2 && config.far_copy != FarCopy::never),
       latency_(context.cycles(config.latency)),
       line_hold_(context.cycles(config.line_hold)),
+      bypass_hold_(context.cycles(config.bypass_hold)),
       word_hold_(context.cycles(config.atomic_word_hold)),
       link_round_trip_(2 * context.cycles(config.link_latency)),
       tags_(place.lines, config.ways, config.replacement),
@@ -70,7 +71,8 @@ Reception CacheBank::receive(Input& input, Transaction& transaction, Cycle at) {
 }
 
 void CacheBank::enqueue(Input& input, Transaction& transaction) {
-  transaction.scratch = tags_.prepare_set(map_.index_in_bank(transaction.address()));
+  transaction.scratch = set_of(transaction.address());
+  tags_.expect(transaction.scratch);
   input.queue.push_back(transaction);
   ++input.size;
   queue_signal_.set(wheel_.now(), cores_.size + far_.size);
@@ -131,7 +133,8 @@ void CacheBank::serve(Transaction& transaction, Slot slot) {
 }
 
 Cycle CacheBank::take_turn(const Transaction& transaction, Cycle at) {
-  if (line_hold_ != 0) at = line_turns_.take(tag_of(transaction.address()), at, line_hold_);
+  const Cycle hold = transaction.served == Served::bypass ? bypass_hold_ : line_hold_;
+  if (hold != 0) at = line_turns_.take(tag_of(transaction.address()), at, hold);
   if (!transaction.is_atomic()) [[likely]]
     return at;
   ++counters_.atomics;

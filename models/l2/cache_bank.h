@@ -98,7 +98,8 @@ class CacheBank : public sc_core::sc_module {
   void debug(Transaction& transaction);
 
   Transaction& make(tlm::tlm_command command, Address address, Bytes bytes, Attributes attributes, Miss* miss);
-  std::optional<Slot> find(Address address) const;
+  [[nodiscard]] std::optional<Slot> find(Address address) const;
+  [[nodiscard]] std::uint32_t set_of(Address address) const { return tags_.set_of(map_.index_in_bank(address)); }
   [[nodiscard]] TagArray::Tag tag_of(Address address) const {
     return static_cast<TagArray::Tag>(address >> line_shift_);
   }
@@ -123,6 +124,7 @@ class CacheBank : public sc_core::sc_module {
   bool twin_has_copies_;
   Cycle latency_;
   Cycle line_hold_;
+  Cycle bypass_hold_;
   Cycle word_hold_;
   Cycle link_round_trip_;
   Cycle invalidated_at_ = 0;
@@ -136,7 +138,7 @@ class CacheBank : public sc_core::sc_module {
   std::array<Count, 2> free_entries_;  ///< For DRAM, and for the other half.
   std::vector<Miss> misses_;
   std::vector<Miss*> unused_misses_;
-  Turns<31> line_turns_;
+  Turns<61> line_turns_;
   Turns<509> word_turns_;
   Signal address_signal_;
   Signal served_signal_;

@@ -3,9 +3,7 @@
 
 namespace atlasim {
 
-std::optional<Slot> CacheBank::find(Address address) const {
-  return tags_.find(tags_.prepare_set(map_.index_in_bank(address)), tag_of(address));
-}
+std::optional<Slot> CacheBank::find(Address address) const { return tags_.find(set_of(address), tag_of(address)); }
 
 bool CacheBank::look_up(Transaction& transaction) {
   const auto slot = tags_.find(transaction.scratch, tag_of(transaction.address()));
@@ -105,7 +103,7 @@ void CacheBank::prefetch_neighbours(const Transaction& transaction) {
   const Address first = round_down(transaction.address(), range);
   for (Address address = first; address < first + range; address += config_.line_size) {
     if (free_entries(false) == 0 || find(address)) continue;
-    const auto slot = allocate(address, tags_.prepare_set(map_.index_in_bank(address)), transaction.attributes, false);
+    const auto slot = allocate(address, set_of(address), transaction.attributes, false);
     if (!slot) continue;
     Miss& miss = tags_.line(*slot).miss == 0 ? open_miss(*slot, address) : miss_of(tags_.line(*slot));
     miss.attributes = transaction.attributes;

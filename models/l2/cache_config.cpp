@@ -28,6 +28,7 @@ void CacheConfig::declare(Schema& schema) {
   schema.width("l2.bank_width", bank_width, "Data rate of one bank");
   schema.duration("l2.latency", latency, "From lookup to data, for a core");
   schema.duration("l2.line_hold", line_hold, "Time between two requests to one line");
+  schema.duration("l2.bypass_hold", bypass_hold, "The same, after a request that passes by to DRAM");
   schema.duration("l2.atomic_time", atomic_time, "Time of a bank's atomic unit for one 4 B word");
   schema.duration("l2.atomic_word_hold", atomic_word_hold, "Time between two atomics on one word");
   schema.count("l2.queue_depth", queue_depth, {1, 4096}, "Requests from cores that wait at one bank");

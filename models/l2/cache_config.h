@@ -30,6 +30,7 @@ struct CacheConfig {
   double bank_width = 0;
   Duration latency;
   Duration line_hold;
+  Duration bypass_hold;
   Duration atomic_time;
   Duration atomic_word_hold;
   Count queue_depth = 0;

@@ -17,6 +17,8 @@ class ReplacementPolicy {
   virtual void used(Count set, Count way) = 0;
   /// One of the ways whose bits are set in `candidates`, of which there is at least one.
   virtual Count victim(Count set, std::uint64_t candidates) = 0;
+  /// `set` will be used soon. For speed only: a policy may prefetch its state.
+  virtual void expect(Count /*set*/) {}
 };
 
 /// The values of `l2.replacement`.

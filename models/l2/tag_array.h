@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "models/common/prefetch.h"
 #include "models/common/radix.h"
 #include "models/common/transaction.h"
 #include "models/l2/replacement.h"
@@ -55,13 +56,15 @@ class TagArray {
     masks_.back().empty = masks_.back().unpinned = low_bits(lines - (sets_.base() - 1) * ways);
   }
 
-  /// The set of the bank's line number `index`. It also starts to bring the set into the host's cache.
-  [[nodiscard]] std::uint32_t prepare_set(Count index) const {
-    const Count set = sets_.remainder(index);
-    __builtin_prefetch(&tags_[set * ways_]);
-    __builtin_prefetch(&tags_[set * ways_ + ways_ - 1]);
-    __builtin_prefetch(&masks_[set]);
-    return static_cast<std::uint32_t>(set);
+  /// The set of the bank's line number `index`.
+  [[nodiscard]] std::uint32_t set_of(Count index) const { return static_cast<std::uint32_t>(sets_.remainder(index)); }
+
+  /// Starts to bring a set into the host's cache, which a large L2's tags do not fit.
+  void expect(Count set) const {
+    prefetch(&tags_[set * ways_], ways_);
+    prefetch(&lines_[set * ways_], ways_);
+    prefetch(&masks_[set], 1);
+    policy_->expect(set);
   }
 
   [[nodiscard]] std::optional<Slot> find(std::uint32_t set, Tag tag) const {

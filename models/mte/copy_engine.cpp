@@ -20,6 +20,7 @@ CopyEngine::CopyEngine(const sc_core::sc_module_name& name, Context& context, co
       sizes_(sizes),
       max_requests_(config.requests),
       max_copies_(config.copies),
+      max_fractal_copies_(config.fractal_copies),
       copy_cycles_(context.cycles(config.copy_time)),
       fractal_slowdown_(std::max(1.0, ratio(config.width, config.fractal_width))),
       bus_(config.width),
@@ -39,7 +40,7 @@ void CopyEngine::submit(Copy& copy) {
 void CopyEngine::pump() {
   while (!queue_.empty() && open_requests_ < max_requests_ && port.ready()) {
     Copy& copy = queue_.front();
-    if (cursor_.sent == 0 && open_copies_ == max_copies_) return;
+    if (cursor_.sent == 0 && !has_room_for(copy)) return;
     const Cycle at = std::max({next_copy_, issue_.free_at(), copy.is_write ? bus_.free_at() : 0});
     if (at > context_.wheel.now()) {
       context_.wheel.wake<&CopyEngine::pump>(this, pump_, at);
@@ -62,7 +63,10 @@ void CopyEngine::send_request(Copy& copy) {
                                                         context_.pages.translate(address), bytes, transfer.attributes);
   transaction.cookie = &copy;
   if (copy.data != nullptr) transaction.set_data(copy.data + cursor_.sent);
-  if (cursor_.sent == 0) ++open_copies_;
+  if (cursor_.sent == 0) {
+    ++open_copies_;
+    if (transfer.to_fractal) ++open_fractal_copies_;
+  }
   ++copy.open_requests;
   ++open_requests_;
   ++counters.requests;
@@ -119,6 +123,7 @@ void CopyEngine::finish_request(Transaction& transaction) {
   transaction.release();
   if (--copy.open_requests == 0) {
     --open_copies_;
+    if (copy.transfer.to_fractal) --open_fractal_copies_;
     on_done(copy);
   }
   pump();

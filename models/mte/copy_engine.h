@@ -36,6 +36,7 @@ struct CopyEngineConfig {
   double fractal_width = 0;  ///< While it turns ND into NZ; 0 if that is no slower.
   Count requests = 0;
   Count copies = 0;
+  Count fractal_copies = 1;  ///< Of those, the copies that turn ND into NZ.
   Duration copy_time;
   Duration request_time;
 
@@ -70,8 +71,8 @@ class CopyEngine : public sc_core::sc_module {
 
   /// Queues a copy of at least one byte. The callbacks come from later steps, never from this call.
   void submit(Copy& copy);
-  /// Whether a copy would start at once.
-  [[nodiscard]] bool is_free() const { return queue_.empty() && open_copies_ < max_copies_; }
+  /// Whether `copy` would start at once.
+  [[nodiscard]] bool can_start(const Copy& copy) const { return queue_.empty() && has_room_for(copy); }
 
   [[nodiscard]] const Bus& bus() const { return bus_; }
   [[nodiscard]] Count max_requests() const { return max_requests_; }
@@ -79,6 +80,9 @@ class CopyEngine : public sc_core::sc_module {
   void expose(Probes& probes, const std::string& name);
 
  private:
+  [[nodiscard]] bool has_room_for(const Copy& copy) const {
+    return open_copies_ < max_copies_ && (!copy.transfer.to_fractal || open_fractal_copies_ < max_fractal_copies_);
+  }
   void pump();
   void send_request(Copy& copy);
   void finish_row(Copy& copy);
@@ -89,6 +93,7 @@ class CopyEngine : public sc_core::sc_module {
   RequestSizes sizes_;
   Count max_requests_;
   Count max_copies_;
+  Count max_fractal_copies_;
   Cycle copy_cycles_;
   double fractal_slowdown_;
   Bus bus_;
@@ -96,6 +101,7 @@ class CopyEngine : public sc_core::sc_module {
   Cycle next_copy_ = 0;
   Queue<Copy> queue_;
   Count open_copies_ = 0;
+  Count open_fractal_copies_ = 0;
   Count open_requests_ = 0;
   /// How far the first queued copy has come.
   struct Cursor {

@@ -1,11 +1,11 @@
 # HBM2E at 3.2 Gb/s a pin: 16 GiB and 409.6 GB/s a stack.
-# Channels, rows and bursts are as in hbm2-pc. Eight 16 Gb dies are taken to double the banks of each group.
+# Channels, rows and bursts are as in hbm2-pc. The larger dies are taken to have twice the rows.
 dram:
   channels: !published 8
   pseudo_channels: !published 2
   bank_groups: !published 4
-  banks_per_group: !assumed 8
-  rows: !assumed 32768
+  banks_per_group: !fitted 4
+  rows: !assumed 65536
   row_size: !published 1 KiB
   burst_size: !published 32 B
   clock: !published 1600 MHz
@@ -34,7 +34,7 @@ dram:
     tRFC: !published 560
     tRFCpb: !published 256
     tRREFD: !published 13
-  energy:  # As hbm2-pc, with twice the banks to refresh.
+  energy:  # As hbm2-pc, with twice the rows to refresh.
     activate: !assumed 414 pJ
     read: !assumed 402 pJ
     write: !assumed 534 pJ

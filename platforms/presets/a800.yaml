@@ -42,6 +42,7 @@ l2:
   bank_width: !published 64
   latency: !assumed 88 cycles
   line_hold: !assumed 0 cycles
+  bypass_hold: !assumed 0 cycles
   atomic_time: !assumed 1 cycles
   atomic_word_hold: !assumed 5 cycles
   queue_depth: !assumed 256

@@ -8,8 +8,8 @@ dies: !published 1
 
 launch:
   latency: !measured 460 ns  # task time less core time, on one core
-  per_core: !fitted 150 ns
-  start_per_core: !fitted 20 ns
+  per_core: !fitted 60 ns
+  start_per_core: !fitted 90 ns
 
 die_link:
   rate: !published 270 GB/s  # arXiv 2506.12708, v1 and v2
@@ -48,6 +48,7 @@ core:
       request_time: !assumed 1 cycles
     l1:
       width: !published 256 B/cycle
+      nd2nz_copies: !fitted 1
       nd2nz_width: !fitted 160 B/cycle
       requests: !fitted 64
       copies: !assumed 64
@@ -115,10 +116,11 @@ l2:
   bank_width: !fitted 110 B/cycle
   latency: !fitted 170 cycles
   line_hold: !fitted 24 cycles
+  bypass_hold: !fitted 200 cycles
   atomic_time: !assumed 0.0625 cycles
   atomic_word_hold: !assumed 8 cycles
   queue_depth: !assumed 16
-  misses: !fitted 64
+  misses: !fitted 32
   far_requests: !assumed 256
   link_width: !assumed 2048 B/cycle
   link_latency: !assumed 10 cycles

@@ -42,6 +42,7 @@ l2:
   bank_width: !assumed 16
   latency: !fitted 70 cycles
   line_hold: !assumed 0 cycles
+  bypass_hold: !assumed 0 cycles
   atomic_time: !fitted 7.5 cycles
   atomic_word_hold: !fitted 112 cycles
   queue_depth: !assumed 128

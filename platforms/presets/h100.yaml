@@ -42,6 +42,7 @@ l2:
   bank_width: !fitted 52  # 64 B at the L2's own 1.71 GHz would be 55.
   latency: !fitted 88 cycles
   line_hold: !assumed 0 cycles
+  bypass_hold: !assumed 0 cycles
   atomic_time: !fitted 1 cycles
   atomic_word_hold: !fitted 5 cycles
   queue_depth: !assumed 256

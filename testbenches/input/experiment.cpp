@@ -39,8 +39,9 @@ Experiment::Experiment(ExperimentInput input) {
   schema_.count("version", version_, {1, kInputVersion}, "Of the file format");
   declare_kernel(schema_);
   const PlatformConfig& platform = platform_->config();
-  kernel_->declare(schema_, {platform, settings, input.folder});
-  declare_common_keys(settings);
+  const KernelSetting setting{platform, settings, input.folder};
+  kernel_->declare(schema_, setting);
+  declare_common_keys(schema_, *kernel_, setting);
   schema_.apply(settings, input.origin);
   check_dies();
   kernel_->resolve(schema_, platform);
@@ -48,18 +49,18 @@ Experiment::Experiment(ExperimentInput input) {
   place_tensors(pages);
 }
 
-void Experiment::declare_common_keys(const Settings& settings) {
-  if (kernel_->tensors.size() >= kTensorIds)
-    throw InputError("{}: at most {} tensors are allowed", kernel_->origin, kTensorIds - 1);
-  schema_.count("dies", kernel_->dies, {1, 2}, "Dies whose cores take part");
-  schema_.count("warmup_passes", kernel_->warmup_passes, {0, 1000},
-                "Passes that run first, left out of all times and counters");
-  for (Tensor& tensor : kernel_->tensors) {
-    schema_.choice("cache." + tensor.name, tensor.cache, kCacheModeNames, "How L2 treats the tensor");
+void declare_common_keys(Schema& schema, Kernel& kernel, const KernelSetting& setting) {
+  if (kernel.tensors.size() >= kTensorIds)
+    throw InputError("{}: at most {} tensors are allowed", kernel.origin, kTensorIds - 1);
+  schema.count("dies", kernel.dies, {1, 2}, "Dies whose cores take part");
+  schema.count("warmup_passes", kernel.warmup_passes, {0, 1000},
+               "Passes that run first, left out of all times and counters");
+  for (Tensor& tensor : kernel.tensors) {
+    schema.choice("cache." + tensor.name, tensor.cache, kCacheModeNames, "How L2 treats the tensor");
     // On one die there is no choice, and a config.yaml that named one could not be run on two.
-    if (platform_->config().dies > 1 || settings.contains("placement." + tensor.name)) {
-      schema_.choice("placement." + tensor.name, tensor.placement, kPlacementNames,
-                     "Which die holds the tensor; by default die0, or split with `dies: 2`");
+    if (setting.platform.dies > 1 || setting.settings.contains("placement." + tensor.name)) {
+      schema.choice("placement." + tensor.name, tensor.placement, kPlacementNames,
+                    "Which die holds the tensor; by default die0, or split with `dies: 2`");
     }
   }
 }

@@ -16,6 +16,9 @@ struct ExperimentInput {
   static ExperimentInput from_file(const std::filesystem::path& workload);
 };
 
+/// The keys that every kernel takes. The kernel has added its tensors.
+void declare_common_keys(Schema& schema, Kernel& kernel, const KernelSetting& setting);
+
 /// Building one starts no simulation, so a process may build any number. Throws `InputError`.
 class Experiment {
  public:
@@ -32,7 +35,6 @@ class Experiment {
   [[nodiscard]] std::string config_yaml() const;
 
  private:
-  void declare_common_keys(const Settings& settings);
   void check_dies();
 
   std::unique_ptr<Platform> platform_;

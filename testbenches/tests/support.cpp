@@ -25,6 +25,8 @@ bool full_suite() { return std::getenv("ATLASIM_FULL") != nullptr; }
 
 std::string source_file(const std::string& relative) { return std::string(ATLASIM_SOURCE_DIR) + "/" + relative; }
 
+std::filesystem::path build_folder() { return std::filesystem::path(ATLASIM_PROGRAM).parent_path(); }
+
 std::string read_text(const std::filesystem::path& path) {
   std::ostringstream text;
   text << std::ifstream(path, std::ios::binary).rdbuf();

@@ -18,6 +18,8 @@ using Arguments = std::vector<std::string>;
 bool full_suite();
 /// A file of the source tree, such as "stimuli/preload-on.yaml".
 std::string source_file(const std::string& relative);
+/// Where the program under test was built.
+std::filesystem::path build_folder();
 std::string read_text(const std::filesystem::path& path);
 
 struct Outcome {

@@ -1,6 +1,7 @@
 // Least recently used.
 #include <vector>
 
+#include "models/common/prefetch.h"
 #include "models/l2/replacement.h"
 
 namespace atlasim {
@@ -35,6 +36,8 @@ class Lru : public ReplacementPolicy {
     while ((candidates >> way & 1) == 0) way = ring[way].newer;
     return way;
   }
+
+  void expect(Count set) override { prefetch(ring_of(set), ends_ + 1U); }
 
  private:
   struct Link {
