@@ -50,6 +50,11 @@ struct CoreConfig {
 
   void declare(Schema& schema);
 
+  /// Multiply-adds a cycle. Against fp16, int8 goes twice as fast and fp32 a quarter as fast.
+  [[nodiscard]] double cube_macs_of(DataType type) const {
+    const Bytes element = atlasim::size_of(type);
+    return static_cast<double>(cube_macs) * (element == 1 ? 2 : element == 2 ? 1 : 0.25);
+  }
   /// Cores of one die.
   [[nodiscard]] Count cores(CoreKind kind) const { return ai_cores * (kind == CoreKind::cube ? 1 : vectors_per_core); }
   [[nodiscard]] Bytes size_of(Buffer buffer) const { return buffer_sizes[index(buffer)]; }

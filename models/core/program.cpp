@@ -108,12 +108,13 @@ Instruction& Program::move(const Region& to, const Region& from) {
 }
 
 Instruction& Program::multiply(const Region& c, const Region& a, const Region& b, CubeShape shape, UnitFlag unit_flag) {
-  // The cube takes whole fractals. Against fp16, int8 goes twice as fast and fp32 a quarter as fast.
+  // The cube takes whole fractals.
   const Bytes element = size_of(shape.type);
   const Count macs =
       round_up(shape.m, kFractalSide) * round_up(shape.n, kFractalSide) * round_up(shape.k, kFractalRowBytes / element);
-  const double slowdown = element == 1 ? 0.5 : element == 2 ? 1 : 4;
-  Instruction& instruction = compute(Pipe::cube, "multiply", ratio(macs, config_.cube_macs) * slowdown, config_.cube);
+
+  Instruction& instruction =
+      compute(Pipe::cube, "multiply", ratio(macs, config_.cube_macs_of(shape.type)), config_.cube);
   instruction.unit_flag = unit_flag;
   use(instruction, a, false);
   use(instruction, b, false);
