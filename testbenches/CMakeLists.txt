@@ -18,6 +18,10 @@ atlasim_embed(atlasim_testbenches ascendc_headers ${ascendc_headers})
 file(GLOB_RECURSE stimuli CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/stimuli/*)
 atlasim_embed(atlasim_testbenches example_files RELATIVE ${PROJECT_SOURCE_DIR}/stimuli ${stimuli})
 
+find_file(ATLASIM_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED DOC "Chart.js 3, for reports")
+file(GLOB page_files CONFIGURE_DEPENDS report/page/*)
+atlasim_embed(atlasim_testbenches report_page_files ${ATLASIM_CHART_JS} ${page_files})
+
 add_executable(atlasim cli/main.cpp)
 target_compile_options(atlasim PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(atlasim PRIVATE atlasim_testbenches atlasim_waves)

@@ -1,5 +1,6 @@
 // atlasim run
 #include "testbenches/cli/experiment_options.h"
+#include "testbenches/cli/report_options.h"
 #include "testbenches/cli/wave_observer.h"
 #include "testbenches/run/output_folder.h"
 #include "testbenches/run/progress.h"
@@ -22,17 +23,20 @@ class RunCommand : public Command {
                           "Export the DRAM's requests as a trace: dramsim3, ramulator or dramsys");
     options.add_options()("dram-commands", po::bool_switch(&dram_commands_), "Write every DRAM command to a log");
     waves_.add_options(options);
+    reports_.add_to(options);
   }
 
   int run(const std::vector<std::string>& operands) override {
     const std::filesystem::path workload = operands[0];
-    const Experiment experiment(experiment_.applied_to(ExperimentInput::from_file(workload)));
+    const ExperimentInput input = experiment_.applied_to(ExperimentInput::from_file(workload));
+    const Experiment experiment(input);
     OutputFolder folder(out_.empty() ? "out" / workload.stem() : std::filesystem::path(out_));
 
     std::vector<std::unique_ptr<Observer>> observers;
     observers.push_back(std::make_unique<Progress>());
     if (!dram_trace_.empty()) observers.push_back(std::make_unique<DramTraceRecorder>(folder.staging(), dram_trace_));
     if (dram_commands_) observers.push_back(std::make_unique<DramCommandRecorder>(folder.staging()));
+    reports_.prepare(input, experiment, folder.staging(), observers);
 
     SimulationOptions options{.check_data = check_data_, .folder = folder.staging(), .observers = {}};
     for (const auto& observer : observers) options.observers.push_back(observer.get());
@@ -47,8 +51,9 @@ class RunCommand : public Command {
     }
     write_file(folder.staging() / "config.yaml", experiment.config_yaml());
     write_file(folder.staging() / "result.json", result.dump(2) + "\n");
+    const std::string findings = reports_.finish(experiment, result, folder.staging());
     folder.publish();
-    fmt::print("{}results: {}\n", summary(result, experiment), folder.path().string());
+    fmt::print("{}{}results: {}\n", summary(result, experiment), findings, folder.path().string());
     if (waves_.is_wanted()) fmt::print("waves:   atlasim view {}\n", folder.path().string());
     return 0;
   }
@@ -56,6 +61,7 @@ class RunCommand : public Command {
  private:
   ExperimentOptions experiment_;
   WaveObserver waves_;
+  ReportOptions reports_;
   std::string out_;
   bool check_data_ = false;
   std::string dram_trace_;

@@ -1,0 +1,11 @@
+// report.html: one file that holds its data, its scripts and the charting library.
+#pragma once
+
+#include "testbenches/run/simulation.h"
+
+namespace atlasim {
+
+/// `data["kind"]` is run, comparison or sweep, and names the script in `page/` that draws the rest.
+std::string report_page(const Json& data);
+
+}  // namespace atlasim
