@@ -65,6 +65,7 @@ TEST(Manual, LinksLeadToFiles) {
     const std::string text = read_text(page);
     for (std::size_t link = text.find("]("); link != std::string::npos; link = text.find("](", link + 1)) {
       const std::string target = text.substr(link + 2, text.find_first_of("#)", link) - link - 2);
+      if (target.empty() || target.find(' ') != std::string::npos) continue;  // A lambda, or a link within the page.
       EXPECT_TRUE(target.starts_with("http") || std::filesystem::exists(page.parent_path() / target))
           << page << ": " << target;
     }
