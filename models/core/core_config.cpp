@@ -7,6 +7,11 @@
 namespace atlasim {
 namespace {
 
+void declare_engine(Schema& schema, CopyEngineConfig& engine, const std::string& name, const std::string& what) {
+  engine.declare(schema, name, what);
+  schema.duration(name + ".latency", engine.latency, what + ": to the fabric and back");
+}
+
 void declare_unit(Schema& schema, const std::string& name, UnitTiming& timing) {
   schema.duration(name + ".gap", timing.gap, "Between back-to-back instructions");
   schema.duration(name + ".latency", timing.latency, "From the end of an instruction's work to its result");
@@ -39,13 +44,13 @@ void CoreConfig::declare(Schema& schema) {
   schema.size("core.largest_request", request_sizes.most, {32, kMaxTransactionBytes}, "Request of an aligned row")
       .power_of_two();
 
-  to_ub.declare(schema, "core.mte2.ub", "MTE2 of a vector core");
-  to_l1.declare(schema, "core.mte2.l1", "MTE2 of a cube core");
+  declare_engine(schema, to_ub, "core.mte2.ub", "MTE2 of a vector core");
+  declare_engine(schema, to_l1, "core.mte2.l1", "MTE2 of a cube core");
   schema.width("core.mte2.l1.nd2nz_width", to_l1.fractal_width, "MTE2 of a cube core: port, while it turns ND into NZ");
   schema.count("core.mte2.l1.nd2nz_copies", to_l1.fractal_copies, {1, 4096},
                "MTE2 of a cube core: ND to NZ instructions under way at once");
-  mte3.declare(schema, "core.mte3", "MTE3");
-  fixpipe.declare(schema, "core.fixpipe", "Fixpipe");
+  declare_engine(schema, mte3, "core.mte3", "MTE3");
+  declare_engine(schema, fixpipe, "core.fixpipe", "Fixpipe");
   schema.width("core.mte1.l0a_width", l0a_width, "From L1 to L0A");
   schema.width("core.mte1.l0b_width", l0b_width, "From L1 to L0B");
   schema.width("core.mte1.bias_width", bias_width, "From L1 to the bias table");

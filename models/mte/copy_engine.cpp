@@ -26,8 +26,8 @@ CopyEngine::CopyEngine(const sc_core::sc_module_name& name, Context& context, co
       bus_(config.width),
       issue_(1 / std::max(1e-6, context.wheel.clock().exact_cycles(config.request_time))) {
   port.on_ready = [this] { pump(); };
-  port.on_response = [this](Transaction& transaction, Cycle at) {
-    context_.wheel.schedule<&CopyEngine::arrive>(this, transaction, at);
+  port.on_response = [this, latency = context.cycles(config.latency)](Transaction& transaction, Cycle at) {
+    context_.wheel.schedule<&CopyEngine::arrive>(this, transaction, at + latency);
   };
 }
 

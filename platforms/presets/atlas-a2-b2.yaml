@@ -8,8 +8,8 @@ dies: !published 1
 
 launch:
   latency: !measured 460 ns  # task time less core time, on one core
-  per_core: !fitted 60 ns
-  start_per_core: !fitted 90 ns
+  per_core: !fitted 150 ns
+  start_per_core: !fitted 25 ns
 
 die_link:
   rate: !published 270 GB/s  # arXiv 2506.12708, v1 and v2
@@ -46,26 +46,30 @@ core:
       copies: !assumed 64
       copy_time: !assumed 2 cycles
       request_time: !assumed 1 cycles
+      latency: !fitted 65 cycles
     l1:
       width: !published 256 B/cycle
       nd2nz_copies: !fitted 1
-      nd2nz_width: !fitted 160 B/cycle
+      nd2nz_width: !fitted 120 B/cycle
       requests: !fitted 64
       copies: !assumed 64
       copy_time: !assumed 2 cycles
       request_time: !assumed 1 cycles
+      latency: !assumed 0 cycles  # l2.latency has what all engines share
   mte3:
     width: !published 128 B/cycle
     requests: !assumed 64
     copies: !assumed 64
     copy_time: !assumed 2 cycles
     request_time: !assumed 1 cycles
+    latency: !measured 65 cycles  # MTE3 time of the one-core add
   fixpipe:
     width: !published 121 B/cycle  # profiler: best rate from L0C to global memory
     requests: !assumed 64
     copies: !fitted 1
     copy_time: !assumed 2 cycles
     request_time: !assumed 1 cycles
+    latency: !fitted 110 cycles
   mte1:
     l0a_width: !published 256 B/cycle  # guide
     l0b_width: !published 128 B/cycle
@@ -89,7 +93,7 @@ matmul:
     fetch: !assumed 60 cycles
     step: !fitted 220 cycles
   constant:
-    start: !fitted 700 cycles
+    start: !fitted 100 cycles
     block: !assumed 150 cycles
     fetch: !assumed 30 cycles
     step: !measured 120 cycles
@@ -114,7 +118,7 @@ l2:
   bank_unit: !assumed 512 B
   bank_hash: !assumed fold
   bank_width: !fitted 110 B/cycle
-  latency: !fitted 170 cycles
+  latency: !fitted 145 cycles
   line_hold: !fitted 24 cycles
   bypass_hold: !fitted 200 cycles
   atomic_time: !assumed 0.0625 cycles
@@ -143,4 +147,4 @@ dram:
   read_queue: !fitted 16
   write_queue: !fitted 8
   max_wait: !assumed 8192
-  latency: !fitted 60 ns
+  latency: !fitted 70 ns
