@@ -39,7 +39,7 @@ struct CopyEngineConfig {
   Count fractal_copies = 1;  ///< Of those, the copies that turn ND into NZ.
   Duration copy_time;
   Duration request_time;
-  Duration latency;  ///< Between the engine and the fabric, there and back.
+  Duration latency{};  ///< Between the engine and the fabric, there and back.
 
   void declare(Schema& schema, const std::string& name, const std::string& what);
 };
