@@ -1,0 +1,30 @@
+# atlasim fit stimuli/silicon/fit.yaml
+version: 1
+cases: [add.yaml, stream.yaml, matmul.yaml]
+# Long to run, or (capacity) decided by the scatter of pages alone. The fit never sees these.
+skip: [capacity-*, matmul-8192-norm*, matmul-8192-mdl*, matmul-nk16384*, read-b3-all-cores, sustained-*, read-*-whole-x4]
+# Priors are round values inferred from the published figures, before any fit.
+parameters:
+  - {name: l2.latency, prior: 160 cycles}
+  - {name: dram.latency, prior: 80 ns}
+  - {name: l2.misses, prior: 32}
+  - {name: dram.read_queue, prior: 16, cases: [add-*-tile, add-bypass, read-*-64x*, read-*-rotated, matmul-nk*, matmul-preload*]}
+  - {name: dram.write_queue, prior: 8, cases: [add-*-tile, add-double-buffer, add-b4-8core*]}
+  - {name: l2.bank_width, prior: 110 B/cycle, cases: [read-*-quarters*, matmul-short*, matmul-*k-order, matmul-k-stagger, matmul-a3*]}
+  - {name: l2.bypass_hold, prior: 200 cycles, cases: [read-ub-same-order]}
+  - {name: launch.per_core, prior: 100 ns}
+  - {name: launch.start_per_core, prior: 50 ns, cases: [add-*-tile, add-double*, add-bypass*, read-*-64x*, read-*-unaligned, "matmul-[!8]*"]}
+  - {name: core.start_time, prior: 1000 ns, cases: [add-b4-tiny, matmul-short*, matmul-preload*, matmul-m1-*, matmul-1024*]}
+  - {name: core.mte2.ub.latency, prior: 65 cycles, cases: [add-*core*, add-b4-tiny, add-*-tile, read-ub-*x64, read-ub-unaligned]}
+  - {name: core.mte2.l1.nd2nz_width, prior: 128 B/cycle, cases: [read-l1-*, matmul-*]}
+  - {name: core.fixpipe.latency, prior: 100 cycles, cases: [write-*, matmul-short*, matmul-preload*, matmul-a3*]}
+  - {name: matmul.library.start, prior: 2500 cycles, cases: [matmul-short-k, matmul-preload*, matmul-*k-order, matmul-k-stagger]}
+  - {name: matmul.library.block, prior: 500 cycles, cases: [matmul-short-k, matmul-preload*]}
+  - {name: matmul.library.step, prior: 240 cycles, cases: [matmul-short-k, matmul-preload*, matmul-*k-order, matmul-k-stagger]}
+groups:
+  add on all cores: [add-*-tile, add-double-buffer, add-bypass*]
+  add on few cores: [add-one-core, add-b4-*]
+  reads into UB: [read-ub-*]
+  reads into L1, writes: [read-l1-*, read-b3-*, write-*]
+  Matmul API: [matmul-preload*, matmul-short*, matmul-*k-order, matmul-k-stagger]
+  hand-written matmul: [matmul-8192*, matmul-a3*, matmul-1024*, matmul-m*, matmul-nk*]
