@@ -62,20 +62,18 @@ Count Chip::half_of(CoreKind kind, Count core) const {
 }
 
 void Chip::launch(CoreKind kind, Count count, const std::function<void(Program&, Count)>& kernel) {
-  const Count per_die = config.core.cores(kind);
-  const Cycle first = context.wheel.now() + context.cycles(config.launch.latency);
-  const auto times = [this](Count n, Duration each) {
-    return context.cycles({static_cast<double>(n) * each.value, each.in_cycles});
-  };
+  const auto times = [](Count n, Duration each) { return Duration{static_cast<double>(n) * each.value, each.in_cycles}; };
   // Each die starts its own cores.
-  const Duration crowding{static_cast<double>(times(std::min(count, per_die), config.launch.start_per_core))};
+  const Count per_die = config.core.cores(kind);
+  const Count others = std::min(count, per_die) - 1;
+  const Cycle first = context.wheel.now() + context.cycles(config.launch.latency) + context.cycles(times(others, config.launch.setup_per_core));
   for (Count core = 0; core < count; ++core) {
-    const auto run = [this, kernel, core, crowding](Program& program) {
+    const auto run = [this, kernel, core, crowding = times(others, config.launch.start_per_core)](Program& program) {
       program.work(config.core.start_time);
       program.work(crowding);
       kernel(program, core);
     };
-    cores(kind).at(core).launch(run, first + times(core % per_die, config.launch.per_core));
+    cores(kind).at(core).launch(run, first + context.cycles(times(core % per_die, config.launch.per_core)));
   }
 }
 

@@ -14,8 +14,9 @@ void PlatformConfig::declare(Schema& schema) {
   }
   if (family == Family::atlas) {
     schema.duration("launch.per_core", launch.per_core, "From the start of one core to that of the next");
+    schema.duration("launch.setup_per_core", launch.setup_per_core, "What each further core adds to a task, outside the cores' own time");
     schema.duration("launch.start_per_core", launch.start_per_core,
-                    "What each core adds to the prologue of all, as they fetch the same cold lines");
+                    "What each further core adds to the prologue of all, as they fetch the same cold lines");
     schema.count("dies", dies, {1, 2}, "Dies in the package");
     schema.real("die_link.rate", die_link_rate, Dimension::rate, {1e9, 1e14}, "Link between the dies, each way");
     schema.duration("die_link.latency", die_link_latency, "Link between the dies, one way");

@@ -15,6 +15,7 @@ inline constexpr std::array<std::string_view, 3> kFamilyNames{"atlas", "gpu", "d
 struct LaunchConfig {
   Duration latency;
   Duration per_core;
+  Duration setup_per_core;
   Duration start_per_core;
 };
 

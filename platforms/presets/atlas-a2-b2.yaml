@@ -8,7 +8,8 @@ dies: !published 1
 
 launch:
   latency: !measured 460 ns  # task time less core time, on one core
-  per_core: !fitted 150 ns
+  per_core: !measured 34 ns  # the same, on eight
+  setup_per_core: !fitted 100 ns
   start_per_core: !fitted 25 ns
 
 die_link:
@@ -46,7 +47,7 @@ core:
       copies: !assumed 64
       copy_time: !assumed 2 cycles
       request_time: !assumed 1 cycles
-      latency: !fitted 65 cycles
+      latency: !fitted 55 cycles
     l1:
       width: !published 256 B/cycle
       nd2nz_copies: !fitted 1
@@ -118,7 +119,7 @@ l2:
   bank_unit: !assumed 512 B
   bank_hash: !assumed fold
   bank_width: !fitted 110 B/cycle
-  latency: !fitted 145 cycles
+  latency: !fitted 80 ns
   line_hold: !fitted 24 cycles
   bypass_hold: !fitted 200 cycles
   atomic_time: !assumed 0.0625 cycles

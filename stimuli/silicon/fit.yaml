@@ -5,14 +5,14 @@ cases: [add.yaml, stream.yaml, matmul.yaml]
 skip: [capacity-*, matmul-8192-norm*, matmul-8192-mdl*, matmul-nk16384*, read-b3-all-cores, sustained-*, read-*-whole-x4]
 # Priors are round values inferred from the published figures, before any fit.
 parameters:
-  - {name: l2.latency, prior: 160 cycles}
+  - {name: l2.latency, prior: 90 ns}
   - {name: dram.latency, prior: 80 ns}
   - {name: l2.misses, prior: 32}
   - {name: dram.read_queue, prior: 16, cases: [add-*-tile, add-bypass, read-*-64x*, read-*-rotated, matmul-nk*, matmul-preload*]}
   - {name: dram.write_queue, prior: 8, cases: [add-*-tile, add-double-buffer, add-b4-8core*]}
   - {name: l2.bank_width, prior: 110 B/cycle, cases: [read-*-quarters*, matmul-short*, matmul-*k-order, matmul-k-stagger, matmul-a3*]}
   - {name: l2.bypass_hold, prior: 200 cycles, cases: [read-ub-same-order]}
-  - {name: launch.per_core, prior: 100 ns}
+  - {name: launch.setup_per_core, prior: 100 ns}
   - {name: launch.start_per_core, prior: 50 ns, cases: [add-*-tile, add-double*, add-bypass*, read-*-64x*, read-*-unaligned, "matmul-[!8]*"]}
   - {name: core.start_time, prior: 1000 ns, cases: [add-b4-tiny, matmul-short*, matmul-preload*, matmul-m1-*, matmul-1024*]}
   - {name: core.mte2.ub.latency, prior: 65 cycles, cases: [add-*core*, add-b4-tiny, add-*-tile, read-ub-*x64, read-ub-unaligned]}
