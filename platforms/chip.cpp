@@ -62,11 +62,14 @@ Count Chip::half_of(CoreKind kind, Count core) const {
 }
 
 void Chip::launch(CoreKind kind, Count count, const std::function<void(Program&, Count)>& kernel) {
-  const auto times = [](Count n, Duration each) { return Duration{static_cast<double>(n) * each.value, each.in_cycles}; };
+  const auto times = [](Count n, Duration each) {
+    return Duration{static_cast<double>(n) * each.value, each.in_cycles};
+  };
   // Each die starts its own cores.
   const Count per_die = config.core.cores(kind);
   const Count others = std::min(count, per_die) - 1;
-  const Cycle first = context.wheel.now() + context.cycles(config.launch.latency) + context.cycles(times(others, config.launch.setup_per_core));
+  const Cycle first = context.wheel.now() + context.cycles(config.launch.latency) +
+                      context.cycles(times(others, config.launch.setup_per_core));
   for (Count core = 0; core < count; ++core) {
     const auto run = [this, kernel, core, crowding = times(others, config.launch.start_per_core)](Program& program) {
       program.work(config.core.start_time);

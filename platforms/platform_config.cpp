@@ -14,7 +14,8 @@ void PlatformConfig::declare(Schema& schema) {
   }
   if (family == Family::atlas) {
     schema.duration("launch.per_core", launch.per_core, "From the start of one core to that of the next");
-    schema.duration("launch.setup_per_core", launch.setup_per_core, "What each further core adds to a task, outside the cores' own time");
+    schema.duration("launch.setup_per_core", launch.setup_per_core,
+                    "What each further core adds to a task, outside the cores' own time");
     schema.duration("launch.start_per_core", launch.start_per_core,
                     "What each further core adds to the prologue of all, as they fetch the same cold lines");
     schema.count("dies", dies, {1, 2}, "Dies in the package");

@@ -136,7 +136,7 @@ dram:
   scheduler: !assumed frfcfs
   page_policy: !assumed open
   write_drain: !assumed watermark
-  drain_start: !assumed 0.75
+  drain_start: !assumed 0.25
   drain_stop: !assumed 0
   write_response: !assumed accepted
   refresh: !fitted per_bank
@@ -146,6 +146,6 @@ dram:
   queue_entry: !assumed request
   bank_window: !assumed 16
   read_queue: !fitted 16
-  write_queue: !fitted 8
+  write_queue: !fitted 10
   max_wait: !assumed 8192
   latency: !fitted 70 ns

@@ -1,5 +1,6 @@
 // atlasim fit
 #include "testbenches/cli/experiment_options.h"
+#include "testbenches/cli/jobs_option.h"
 #include "testbenches/validate/fit.h"
 
 namespace atlasim {
@@ -7,11 +8,14 @@ namespace {
 
 class FitCommand : public Command {
  public:
-  [[nodiscard]] Usage usage() const override { return {"FIT.yaml", "Fit platform parameters to silicon cases, and check for overfitting", 1, 1}; }
+  [[nodiscard]] Usage usage() const override {
+    return {"FIT.yaml", "Fit platform parameters to silicon cases, and check for overfitting", 1, 1};
+  }
 
   void add_options(po::options_description& options) override {
     experiment_.add_set_to(options);
-    options.add_options()("rounds", po::value(&rounds_)->value_name("N"), "Each starts from the last one's values (default: 1)");
+    options.add_options()("rounds", po::value(&rounds_)->value_name("N"),
+                          "Each starts from the last one's values (default: 1)");
     add_jobs_option(options, pool_);
   }
 

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "testbenches/cli/command.h"
+#include "testbenches/cli/jobs_option.h"
 #include "testbenches/cli/whole_option.h"
 #include "testbenches/report/page.h"
 #include "testbenches/run/output_folder.h"
@@ -30,7 +31,7 @@ class SweepCommand : public Command {
   void add_options(po::options_description& options) override {
     auto add = options.add_options();
     add("out", po::value(&out_)->value_name("DIR"), "Where results go (default: out/SWEEP)");
-    add("jobs,j", po::value(&jobs_)->value_name("N"), "Points at a time (default: all cores)");
+    add_jobs_option(options, runner_.pool);
     add("goal", po::value(&goals_)->value_name("KEY[:max]"), "Rank by this column; twice for a Pareto front");
     add("timeout", po::value(&timeout_)->value_name("SECONDS"), "Fail a point that takes longer");
     add("slurm", po::bool_switch(&uses_slurm_), "Run as a Slurm job array");
@@ -76,7 +77,6 @@ class SweepCommand : public Command {
     if ((!passed_.empty() || !shards_.empty()) && !uses_slurm_ && hosts_.empty()) {
       throw InputError("--pass and --shards need --slurm or --hosts");
     }
-    if (!jobs_.empty()) runner_.pool.jobs = whole_option("--jobs", jobs_, {1, 1000});
     runner_.pool.timeout_seconds = static_cast<unsigned>(whole_option("--timeout", timeout_, {0, 10'000'000}));
     if (!shard_.empty()) {
       const std::size_t slash = shard_.find('/');
@@ -121,7 +121,6 @@ class SweepCommand : public Command {
 
   SweepRunner runner_;
   std::string out_;
-  std::string jobs_;
   std::string timeout_ = "0";
   std::string hosts_;
   std::string shards_;

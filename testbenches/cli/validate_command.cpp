@@ -1,5 +1,6 @@
 // atlasim validate
 #include "testbenches/cli/experiment_options.h"
+#include "testbenches/cli/jobs_option.h"
 #include "testbenches/run/output_folder.h"
 #include "testbenches/validate/case_report.h"
 
@@ -8,11 +9,14 @@ namespace {
 
 class ValidateCommand : public Command {
  public:
-  [[nodiscard]] Usage usage() const override { return {"CASES.yaml...", "Set the model beside silicon, case by case", 1, 1000}; }
+  [[nodiscard]] Usage usage() const override {
+    return {"CASES.yaml...", "Set the model beside silicon, case by case", 1, 1000};
+  }
 
   void add_options(po::options_description& options) override {
     experiment_.add_set_to(options);
-    options.add_options()("only", po::value(&patterns_)->value_name("PATTERN"), "Run only the cases whose names match, as 'add-*'");
+    options.add_options()("only", po::value(&patterns_)->value_name("PATTERN"),
+                          "Run only the cases whose names match, as 'add-*'");
     options.add_options()("plot", po::value(&plot_)->value_name("FILE.svg"), "Also write a scatter plot");
     add_jobs_option(options, pool_);
   }

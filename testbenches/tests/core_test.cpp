@@ -9,8 +9,9 @@ namespace atlasim::test {
 namespace {
 
 /// Runs `kernel` on one vector core, and returns what `report` says of the core, or else the fault.
-std::string on_one_core(const std::function<void(Program&)>& kernel,
-                        const std::function<std::string(const AiCore&)>& report = [](const AiCore&) { return "done"; }) {
+std::string on_one_core(
+    const std::function<void(Program&)>& kernel,
+    const std::function<std::string(const AiCore&)>& report = [](const AiCore&) { return "done"; }) {
   return in_child([&] {
     const Platform platform("atlas-a2");
     Chip chip("chip", platform.config());
@@ -45,7 +46,8 @@ TEST(Core, FlagsMustBalanceForAnyLoopCount) {
       });
     };
     EXPECT_EQ(with_last_wait(true), "done");
-    EXPECT_EQ(with_last_wait(false), "kernel.cpp:7: vector0: unbalanced flag: vector sets flag 0 for mte2, which never waits for it");
+    EXPECT_EQ(with_last_wait(false),
+              "kernel.cpp:7: vector0: unbalanced flag: vector sets flag 0 for mte2, which never waits for it");
   }
 }
 
@@ -86,7 +88,9 @@ TEST(Core, BackToBackInstructionsShareOneLatency) {
 }
 
 TEST(Core, AnAccessPastABufferIsAFault) {
-  const auto reaching = [](Bytes end) { return on_one_core([=](Program& program) { program.touch({Buffer::ub, end - 4, 4}, true); }); };
+  const auto reaching = [](Bytes end) {
+    return on_one_core([=](Program& program) { program.touch({Buffer::ub, end - 4, 4}, true); });
+  };
   EXPECT_EQ(reaching(192 * kKiB), "done");
   EXPECT_CONTAINS(reaching(192 * kKiB + 1), "reaches byte 196609 of UB, which holds 196608 B");
 }

@@ -16,10 +16,12 @@ TEST(Add, GivesTheRightSumsForRandomShapesAndTiles) {
     const Count rows = draw(40);
     const Count width = draw(700);
     const Count blocks = draw(3);
-    const std::string split = draw(2) == 1 ? fmt::format("cores: {}, tile: {}", draw(48), draw(2000))
-                                           : fmt::format("grid: [{}, {}], tile: [{}, {}]", draw(6), draw(6), draw(9), draw(200));
+    const std::string split = draw(2) == 1
+                                  ? fmt::format("cores: {}, tile: {}", draw(48), draw(2000))
+                                  : fmt::format("grid: [{}, {}], tile: [{}, {}]", draw(6), draw(6), draw(9), draw(200));
     const std::string workload = fmt::format(
-        "{{kernel: add, dtype: {}, shape: [{}, {}], x_columns: {}, {}, buffers: {}, reload_after: {}, stagger_buffers: {}}}",
+        "{{kernel: add, dtype: {}, shape: [{}, {}], x_columns: {}, {}, buffers: {}, reload_after: {}, stagger_buffers: "
+        "{}}}",
         type, rows, width * blocks, width, split, draw(3), draw(2) == 1 ? "compute" : "store", draw(2) == 1);
     const Json result = scratch.run(workload, {"--check-data"});
     const auto bytes = static_cast<double>(rows * width * blocks) * element;
@@ -34,15 +36,19 @@ TEST(Add, OperandsInOneBankGroupTakeTwiceAsLong) {
   const std::string add = "{kernel: add, dtype: fp16, shape: [1, 4096], cores: 1, tile: 4096}";
   // 32 repeats, and 22 cycles of latency, at 1800 MHz.
   EXPECT_DOUBLE_EQ(at(scratch.run(add), "pipes.vector.busy_us"), 86 / 1800.0);
-  EXPECT_DOUBLE_EQ(at(scratch.run(add, {"--set", "workload.stagger_buffers=true"}), "pipes.vector.busy_us"), 54 / 1800.0);
-  EXPECT_DOUBLE_EQ(at(scratch.run(add, {"--set", "workload.adds_per_tile=3"}), "pipes.vector.busy_us"), 3 * 86 / 1800.0);
+  EXPECT_DOUBLE_EQ(at(scratch.run(add, {"--set", "workload.stagger_buffers=true"}), "pipes.vector.busy_us"),
+                   54 / 1800.0);
+  EXPECT_DOUBLE_EQ(at(scratch.run(add, {"--set", "workload.adds_per_tile=3"}), "pipes.vector.busy_us"),
+                   3 * 86 / 1800.0);
 }
 
 TEST(Add, FillsUbExactlyButNotByOneElementMore) {
   const Scratch scratch;
   const std::string add = "kernel: add\ndtype: fp16\nshape: [64, 1024]\ntile: ";
   EXPECT_EQ(at(scratch.run(add + "16384"), "traffic.write_bytes"), 128.0 * kKiB);
-  EXPECT_CONTAINS(scratch.refusal(add + "16385"), "workload.yaml:4: tile: overflows UB: 2 set(s) of x, y and z tiles of 32800 B need 196800 B, and it holds 196608 B");
+  EXPECT_CONTAINS(scratch.refusal(add + "16385"),
+                  "workload.yaml:4: tile: overflows UB: 2 set(s) of x, y and z tiles of 32800 B need 196800 B, and it "
+                  "holds 196608 B");
 }
 
 TEST(Stream, MovesEveryByteUnderEveryOperationEngineAndShare) {
@@ -54,7 +60,8 @@ TEST(Stream, MovesEveryByteUnderEveryOperationEngineAndShare) {
         // With 3 rows, the 5 cores get ranges that are not whole rows.
         const Count rows = ++variant % 2 == 0 ? 3 : 23;
         const std::string workload = fmt::format(
-            "{{kernel: stream, op: {}, engine: {}, share: {}, dtype: fp16, shape: [{}, 1001], cores: 5, tile: [4, 300], column_slices: 2, passes: 2}}",
+            "{{kernel: stream, op: {}, engine: {}, share: {}, dtype: fp16, shape: [{}, 1001], cores: 5, tile: [4, "
+            "300], column_slices: 2, passes: 2}}",
             op, engine, share, rows);
         const Json result = scratch.run(workload, {"--check-data"});
         const auto bytes = static_cast<double>(rows * 1001 * 2);
@@ -97,7 +104,9 @@ TEST(TwoDies, LocalDataScalesAndRemoteDataIsHeldToTheLink) {
 
 TEST(TwoDies, DataIsRightWhereverItLies) {
   const Json result = Scratch().run(
-      "{kernel: add, platform: atlas-a3, dies: 2, dtype: fp32, shape: [1000, 1500], placement: {x: die1, y: interleave}}", {"--check-data"});
+      "{kernel: add, platform: atlas-a3, dies: 2, dtype: fp32, shape: [1000, 1500], placement: {x: die1, y: "
+      "interleave}}",
+      {"--check-data"});
   EXPECT_EQ(at(result, "check.compared_bytes"), 6e6);
 }
 

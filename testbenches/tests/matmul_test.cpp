@@ -10,23 +10,32 @@ namespace {
 std::string random_matmul(Count seed) {
   Count draws = 0;
   const auto draw = [&](Count most) { return 1 + random_at(seed, draws++) % most; };
-  const auto pick = [&](std::initializer_list<const char*> words) { return std::string(words.begin()[draw(words.size()) - 1]); };
+  const auto pick = [&](std::initializer_list<const char*> words) {
+    return std::string(words.begin()[draw(words.size()) - 1]);
+  };
   const std::string schedule = std::array{"mdl", "norm", "special_mdl", "manual"}[seed % 4];
-  const std::string preload = schedule == "norm" ? "none" : schedule == "manual" ? pick({"none", "k", "k_across"}) : pick({"none", "m", "n", "k", "k_across"});
+  const std::string preload = schedule == "norm"     ? "none"
+                              : schedule == "manual" ? pick({"none", "k", "k_across"})
+                                                     : pick({"none", "m", "n", "k", "k_across"});
   const std::string layout = pick({"kn", "nk", "zn"});
   const Count k = draw(250);
   const Count step_m = draw(2);
   const Count step_n = draw(2);
   const Count step_ka = preload == "m" ? 8 : Count{1} << (draw(4) - 1);
   const Count step_kb = preload == "n" ? 8 : Count{1} << (draw(4) - 1);
-  const auto depth = [&](Count chunk) { return schedule == "norm" ? draw(9) : chunk * (preload == "none" ? draw(2) : 2); };
+  const auto depth = [&](Count chunk) {
+    return schedule == "norm" ? draw(9) : chunk * (preload == "none" ? draw(2) : 2);
+  };
   return fmt::format(
       "{{kernel: matmul, shape: {{m: {}, n: {}, k: {}}}, dtype: {}, b_layout: {}, cores: {}, bias: {}, template: {}, "
-      "tiling: {{singleCoreM: {}, singleCoreN: {}, baseM: {}, baseN: 32, baseK: 32, stepM: {}, stepN: {}, stepKa: {}, stepKb: {}, "
-      "depthA1: {}, depthB1: {}, dbL0C: {}}}, order: {}, deal: {{along: {}, band: {}, snake: {}}}, preload: {}, unit_flag: {}, k_stagger: {}}}",
-      draw(150), draw(200), k, pick({"fp16", "bf16", "fp32", "{a: int8}", "{a: fp16, b: fp16, c: fp32}"}), layout, draw(5), draw(2) == 1, schedule,
-      draw(100) + 10, layout == "zn" ? 32 * draw(4) : draw(120) + 10, 16 * draw(3), step_m, step_n, step_ka, step_kb, depth(step_m * step_ka),
-      depth(step_n * step_kb), draw(2), pick({"m", "n"}), pick({"m", "n"}), draw(3), draw(2) == 1, preload, draw(2) == 1, draw(2) == 1);
+      "tiling: {{singleCoreM: {}, singleCoreN: {}, baseM: {}, baseN: 32, baseK: 32, stepM: {}, stepN: {}, stepKa: {}, "
+      "stepKb: {}, "
+      "depthA1: {}, depthB1: {}, dbL0C: {}}}, order: {}, deal: {{along: {}, band: {}, snake: {}}}, preload: {}, "
+      "unit_flag: {}, k_stagger: {}}}",
+      draw(150), draw(200), k, pick({"fp16", "bf16", "fp32", "{a: int8}", "{a: fp16, b: fp16, c: fp32}"}), layout,
+      draw(5), draw(2) == 1, schedule, draw(100) + 10, layout == "zn" ? 32 * draw(4) : draw(120) + 10, 16 * draw(3),
+      step_m, step_n, step_ka, step_kb, depth(step_m * step_ka), depth(step_n * step_kb), draw(2), pick({"m", "n"}),
+      pick({"m", "n"}), draw(3), draw(2) == 1, preload, draw(2) == 1, draw(2) == 1);
 }
 
 TEST(Matmul, RandomSchedulesGiveTheRightProductWithNoHazard) {
@@ -41,9 +50,10 @@ TEST(Matmul, RandomSchedulesGiveTheRightProductWithNoHazard) {
 
 /// The slices of A and of B that one core fetches for 2 x 3 blocks of 8 steps.
 std::pair<double, double> slices_fetched(const std::string& keys, const std::string& tiling) {
-  const Json result = Scratch().run(fmt::format(
-      "{{kernel: matmul, shape: {{m: 128, n: 192, k: 512}}, dtype: fp16, cores: 1, {}, "
-      "tiling: {{singleCoreM: 128, singleCoreN: 192, baseM: 64, baseN: 64, baseK: 64, {}}}}}", keys, tiling));
+  const Json result =
+      Scratch().run(fmt::format("{{kernel: matmul, shape: {{m: 128, n: 192, k: 512}}, dtype: fp16, cores: 1, {}, "
+                                "tiling: {{singleCoreM: 128, singleCoreN: 192, baseM: 64, baseN: 64, baseK: 64, {}}}}}",
+                                keys, tiling));
   return {at(result, "tensors.a.read_bytes") / 8192, at(result, "tensors.b.read_bytes") / 8192};
 }
 
@@ -90,20 +100,25 @@ TEST(Matmul, AChosenTilingIsShownAndKeepsTheCubeBusy) {
   EXPECT_CONTAINS(outcome.out, "baseM");
   const Json result = Json::parse(read_text(scratch / "out/big/result.json"));
   EXPECT_GT(at(result, "pipes.cube.busy_us") / at(result, "core_time_us.mean"), 0.6);
-  for (const char* keys : {"preload: n", "preload: m", "preload: k_across", "template: norm", "bias: true, b_layout: zn"}) {
-    const Json small = scratch.run(fmt::format("{{kernel: matmul, shape: {{m: 77, n: 300, k: 900}}, dtype: fp16, {}}}", keys), {"--check-data"});
+  for (const char* keys :
+       {"preload: n", "preload: m", "preload: k_across", "template: norm", "bias: true, b_layout: zn"}) {
+    const Json small = scratch.run(
+        fmt::format("{{kernel: matmul, shape: {{m: 77, n: 300, k: 900}}, dtype: fp16, {}}}", keys), {"--check-data"});
     EXPECT_EQ(at(small, "check.compared_bytes"), 77 * 300 * 2) << keys;
   }
 }
 
 TEST(Matmul, BrokenRulesAreNamed) {
   const Scratch scratch;
-  const auto refusal = [&](const std::string& setting) { return scratch.refusal(source_file("stimuli/preload-on.yaml"), {"--set", "workload." + setting}); };
+  const auto refusal = [&](const std::string& setting) {
+    return scratch.refusal(source_file("stimuli/preload-on.yaml"), {"--set", "workload." + setting});
+  };
   EXPECT_CONTAINS(refusal("template=norm"), "preload-on.yaml:10: preload: preload in M or N needs the MDL template");
   EXPECT_CONTAINS(refusal("shape.k=1024"), "K <= baseK x stepKb, but 1024 > 64 x 8");
   EXPECT_CONTAINS(refusal("tiling.depthB1=8"), "depthB1 = stepN x stepKb x 2 = 16, not 8");
   EXPECT_CONTAINS(refusal("preload=m"), "depthA1 = stepM x stepKa x 2 = 16, not 8");
-  EXPECT_CONTAINS(refusal("tiling.depthA1=17"), "overflows L1: depthA1 slices of A and depthB1 of B need 540672 B, and it holds 524288 B");
+  EXPECT_CONTAINS(refusal("tiling.depthA1=17"),
+                  "overflows L1: depthA1 slices of A and depthB1 of B need 540672 B, and it holds 524288 B");
   EXPECT_CONTAINS(refusal("tiling.baseN=512"), "overflows L0C");
   EXPECT_CONTAINS(refusal("tiling.baseM=100"), "multiple of 16");
   EXPECT_CONTAINS(refusal("tiling.singleCoreK=256"), "must equal k");

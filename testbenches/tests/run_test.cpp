@@ -18,7 +18,9 @@ TEST(Run, TheSameSettingsGiveTheSameBytesHoweverTheyAreGiven) {
   EXPECT_EQ(result_of(config, {}), expected);
   EXPECT_EQ(result_of(config, {"--waves"}), expected);
   EXPECT_EQ(result_of(kSmallAdd, {"--platform", "chips/mine.yaml"}), expected);
-  EXPECT_EQ(result_of("\xEF\xBB\xBFKernel: ADD\r\n\r\nDType: FP16\r\nshape: [96, 2048]\r\nplatform: chips/mine.yaml\r\n", {}), expected);
+  EXPECT_EQ(
+      result_of("\xEF\xBB\xBFKernel: ADD\r\n\r\nDType: FP16\r\nshape: [96, 2048]\r\nplatform: chips/mine.yaml\r\n", {}),
+      expected);
   EXPECT_NE(result_of(kSmallAdd, {}), expected);
 }
 
@@ -34,19 +36,23 @@ TEST(Run, BadInputIsRefusedWithFileLineAndReason) {
   const std::string add = kSmallAdd;
   EXPECT_CONTAINS(scratch.refusal(add + "bufers: 2\n"), "workload.yaml:4: bufers: unknown key; the nearest is buffers");
   EXPECT_CONTAINS(scratch.refusal(add + "dtype: fp32\n"), "workload.yaml:4: dtype: duplicate key");
-  EXPECT_CONTAINS(scratch.refusal(add + "cores: 49\n"), "workload.yaml:4: cores: 49 cores are asked for, and the platform has 48");
-  EXPECT_CONTAINS(scratch.refusal(add + "cache:\n  y: off\n"), "workload.yaml:5: cache.y: 'off' is not one of normal, disable, evict_first");
+  EXPECT_CONTAINS(scratch.refusal(add + "cores: 49\n"),
+                  "workload.yaml:4: cores: 49 cores are asked for, and the platform has 48");
+  EXPECT_CONTAINS(scratch.refusal(add + "cache:\n  y: off\n"),
+                  "workload.yaml:5: cache.y: 'off' is not one of normal, disable, evict_first");
   EXPECT_CONTAINS(scratch.refusal(add + "dies: 2\n"), "workload.yaml:4: dies: the platform has one die");
   EXPECT_CONTAINS(scratch.refusal(add + "tile: [\n"), "not valid YAML");
   EXPECT_CONTAINS(scratch.refusal("kernel: add\ndtype: fp16\n"), "workload.yaml:1: shape: missing");
-  EXPECT_CONTAINS(scratch.refusal(add, {"--set", "l2.banks=7"}), "--set: l2.banks: two halves need an even number of banks");
+  EXPECT_CONTAINS(scratch.refusal(add, {"--set", "l2.banks=7"}),
+                  "--set: l2.banks: two halves need an even number of banks");
   EXPECT_CONTAINS(scratch.refusal(add, {"--set", "l2.latency=90"}), "needs one of the units ns, us, ms, cycles");
   EXPECT_FALSE(std::filesystem::exists(scratch / "run"));
 }
 
 TEST(Run, CountsThatAreNotPowersOfTwoKeepDataRight) {
   const Scratch scratch;
-  for (const char* setting : {"l2={banks: 6, ways: 5, capacity: 100 KiB}", "l2={halves: 1, banks: 7}", "l2.capacity=768 KiB", "l2.capacity=64 MiB", "dram.stacks=3"}) {
+  for (const char* setting : {"l2={banks: 6, ways: 5, capacity: 100 KiB}", "l2={halves: 1, banks: 7}",
+                              "l2.capacity=768 KiB", "l2.capacity=64 MiB", "dram.stacks=3"}) {
     const Json result = scratch.run(kSmallAdd, {"--check-data", "--set", setting});
     EXPECT_EQ(at(result, "check.compared_bytes"), 96 * 2048 * 2) << setting;
     EXPECT_EQ(at(result, "dram.write_bytes") + at(result, "l2.dirty_bytes_at_end"), 96 * 2048 * 2) << setting;

@@ -10,15 +10,19 @@ namespace {
 std::pair<double, double> errors_of(const std::string& output, const std::string& what) {
   const std::size_t line = output.find("- " + what + ": mean error ");
   if (line == std::string::npos) throw std::runtime_error("no line for " + what + " in\n" + output);
-  return {std::stod(output.substr(output.find("error ", line) + 6)), std::stod(output.substr(output.find("worst ", line) + 6))};
+  return {std::stod(output.substr(output.find("error ", line) + 6)),
+          std::stod(output.substr(output.find("worst ", line) + 6))};
 }
 
 TEST(FullSize, SiliconCasesAreMetWithinTheirBands) {
   Arguments arguments{"validate"};
-  for (const char* file : {"add", "stream", "matmul"}) arguments.push_back(source_file(fmt::format("stimuli/silicon/{}.yaml", file)));
+  for (const char* file : {"add", "stream", "matmul"})
+    arguments.push_back(source_file(fmt::format("stimuli/silicon/{}.yaml", file)));
   // The quick set is the cases that take about a second or less.
-  for (const char* quick : {"add-one-core", "add-large-tile", "add-bypass", "add-b4-*", "read-*-64x256", "read-ub-64x1024", "read-b3-one-core", "write-*",
-                            "capacity-192", "matmul-preload*", "matmul-short*", "matmul-*k-order", "matmul-k-stagger", "matmul-a3*", "matmul-1024*", "matmul-m*"}) {
+  for (const char* quick :
+       {"add-one-core", "add-large-tile", "add-bypass", "add-b4-*", "read-*-64x256", "read-ub-64x1024",
+        "read-b3-one-core", "write-*", "capacity-192", "matmul-preload*", "matmul-short*", "matmul-*k-order",
+        "matmul-k-stagger", "matmul-a3*", "matmul-1024*", "matmul-m*"}) {
     if (!full_suite()) arguments.insert(arguments.end(), {"--only", quick});
   }
   const std::string output = Scratch().atlasim(arguments).out;
@@ -32,7 +36,11 @@ constexpr const char* kOwnWorkload = "{kernel: stream, dtype: fp16, shape: [8, 2
 TEST(Validate, ComparesAUsersOwnCasesAndPlotsThem) {
   const Scratch scratch;
   const double time = at(scratch.run(kOwnWorkload, {"--platform", "atlas-a2-b4"}), "time_us");
-  scratch.write("mine.yaml", fmt::format("- {{name: <mine>, platform: atlas-a2-b4, workload: {}, measured: {{time_us: {}, l2.read_hit_rate: 0.25}}}}", kOwnWorkload, time / 1.1));
+  scratch.write(
+      "mine.yaml",
+      fmt::format(
+          "- {{name: <mine>, platform: atlas-a2-b4, workload: {}, measured: {{time_us: {}, l2.read_hit_rate: 0.25}}}}",
+          kOwnWorkload, time / 1.1));
   const Outcome outcome = scratch.atlasim({"validate", "mine.yaml", "--plot", "mine.svg"});
   EXPECT_CONTAINS(outcome.out, "+10.0%");
   EXPECT_CONTAINS(outcome.out, "-25.0 pt");
@@ -42,10 +50,11 @@ TEST(Validate, ComparesAUsersOwnCasesAndPlotsThem) {
 
 TEST(Validate, RefusesBadCasesWithTheirLine) {
   const Scratch scratch;
-  for (const auto& [lines, message] : {std::pair{"  measured: {time_ms: 1}", "bad.yaml:3: measured.time_ms: result.json has no such figure"},
-                                       {"  measured: {time_us: fast}", "bad.yaml:3: measured.time_us: 'fast' is not a number"},
-                                       {"  measured: {time_us: 1}\n  sorce: me", "bad.yaml:4: sorce: unknown key"},
-                                       {"", "bad.yaml:1: measured: needs result keys"}}) {
+  for (const auto& [lines, message] :
+       {std::pair{"  measured: {time_ms: 1}", "bad.yaml:3: measured.time_ms: result.json has no such figure"},
+        {"  measured: {time_us: fast}", "bad.yaml:3: measured.time_us: 'fast' is not a number"},
+        {"  measured: {time_us: 1}\n  sorce: me", "bad.yaml:4: sorce: unknown key"},
+        {"", "bad.yaml:1: measured: needs result keys"}}) {
     scratch.write("bad.yaml", fmt::format("- name: bad\n  workload: {}\n{}\n", kOwnWorkload, lines));
     const Outcome outcome = scratch.atlasim({"validate", "bad.yaml"});
     EXPECT_EQ(outcome.status, 2);
@@ -57,11 +66,14 @@ TEST(Fit, RecoversAParameterFromTimesThatItMade) {
   const Scratch scratch;
   std::string cases;
   for (const int rows : {20, 40, 60}) {
-    const std::string workload = fmt::format("{{kernel: add, dtype: fp16, shape: [{}, 256], cores: 1, tile: 256, buffers: 1}}", rows);
-    cases += fmt::format("- {{name: add{}, workload: {}, measured: {{time_us: {}}}}}\n", rows, workload, at(scratch.run(workload, {"--set", "dram.latency=200 ns"}), "time_us"));
+    const std::string workload =
+        fmt::format("{{kernel: add, dtype: fp16, shape: [{}, 256], cores: 1, tile: 256, buffers: 1}}", rows);
+    cases += fmt::format("- {{name: add{}, workload: {}, measured: {{time_us: {}}}}}\n", rows, workload,
+                         at(scratch.run(workload, {"--set", "dram.latency=200 ns"}), "time_us"));
   }
   scratch.write("cases.yaml", cases);
-  scratch.write("fit.yaml", "cases: [cases.yaml]\nparameters: [{name: dram.latency, prior: 150 ns}]\ngroups: {short: [add20]}\n");
+  scratch.write("fit.yaml",
+                "cases: [cases.yaml]\nparameters: [{name: dram.latency, prior: 150 ns}]\ngroups: {short: [add20]}\n");
   const std::string output = scratch.atlasim({"fit", "fit.yaml", "--rounds", "3", "--set", "dram.latency=120 ns"}).out;
   EXPECT_CONTAINS(output, "left out");
   EXPECT_NEAR(std::stod(output.substr(output.rfind("dram.latency:") + 13)), 200, 2) << output;

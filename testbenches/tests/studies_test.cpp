@@ -7,7 +7,9 @@ namespace {
 
 class Study : public ::testing::TestWithParam<const char*> {
  protected:
-  Json run_study(const std::string& name) { return scratch_.run(source_file("stimuli/" + name + ".yaml"), {"--platform", GetParam()}); }
+  Json run_study(const std::string& name) {
+    return scratch_.run(source_file("stimuli/" + name + ".yaml"), {"--platform", GetParam()});
+  }
 
  private:
   Scratch scratch_;

@@ -20,7 +20,8 @@ struct ErrorTally {
     if (error > worst) std::tie(worst, worst_case) = std::pair(error, name);
   }
   [[nodiscard]] std::string line(const std::string& what) const {
-    return fmt::format("{}: mean error {:.2f}%, worst {:.2f}% ({}), over {}\n", what, ratio(sum, count), worst, worst_case, count);
+    return fmt::format("{}: mean error {:.2f}%, worst {:.2f}% ({}), over {}\n", what, ratio(sum, count), worst,
+                       worst_case, count);
   }
 };
 
@@ -37,8 +38,9 @@ std::string case_table(const std::vector<Case>& cases) {
       const bool is_headline = &figure == each.figures.data();
       (is_headline ? headlines : others[figure.key]).add(each.name, figure);
       const auto number = [&](double value) { return fmt::format("{:.{}f}", value, figure.is_share() ? 3 : 2); };
-      text += fmt::format(kRow, is_headline ? boost::replace_all_copy(each.name, "|", "\\|") : "", figure.key, number(figure.silicon),
-                          number(figure.model), fmt::format("{:+.1f}{}", figure.error(), figure.is_share() ? " pt" : "%"));
+      text += fmt::format(kRow, is_headline ? boost::replace_all_copy(each.name, "|", "\\|") : "", figure.key,
+                          number(figure.silicon), number(figure.model),
+                          fmt::format("{:+.1f}{}", figure.error(), figure.is_share() ? " pt" : "%"));
     }
   }
   text += "\n";
@@ -59,7 +61,8 @@ std::string case_plot(const std::vector<Case>& cases) {
     most = std::max(most, std::ceil(std::log10(std::max(figure.silicon, figure.model))));
   }
   const auto place = [&](double value) { return kSide * (std::log10(value) - least) / (most - least); };
-  std::string svg = R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="-70 -20 500 470" width="500" font-family="sans-serif" font-size="12">
+  std::string svg =
+      R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="-70 -20 500 470" width="500" font-family="sans-serif" font-size="12">
 <rect x="-70" y="-20" width="500" height="470" fill="white"/>
 <text x="200" y="438" text-anchor="middle">silicon (us)</text>
 <text transform="translate(-54 200) rotate(-90) " text-anchor="middle">model (us)</text>
@@ -67,15 +70,19 @@ std::string case_plot(const std::vector<Case>& cases) {
 )";
   for (auto decade = static_cast<int>(least); decade <= static_cast<int>(most); ++decade) {
     const double value = std::pow(10, decade);
-    svg += fmt::format(R"(<path d="M{0:.1f} 0V400M0 {1:.1f}H400" stroke="#ddd"/><text x="{0:.1f}" y="418" text-anchor="middle">{2}</text>)"
-                       R"(<text x="-6" y="{1:.1f}" dy="4" text-anchor="end">{2}</text>)" "\n",
-                       place(value), kSide - place(value), value);
+    svg += fmt::format(
+        R"(<path d="M{0:.1f} 0V400M0 {1:.1f}H400" stroke="#ddd"/><text x="{0:.1f}" y="418" text-anchor="middle">{2}</text>)"
+        R"(<text x="-6" y="{1:.1f}" dy="4" text-anchor="end">{2}</text>)"
+        "\n",
+        place(value), kSide - place(value), value);
   }
   for (const Case* each : timed) {
     const Figure& figure = each->figures[0];
-    svg += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.5" fill="#1f6fb2" fill-opacity="0.6"><title>{}: {:+.1f}%</title></circle>)" "\n",
-                       place(figure.silicon), kSide - place(figure.model),
-                       boost::property_tree::xml_parser::encode_char_entities(each->name), figure.error());
+    svg += fmt::format(
+        R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.5" fill="#1f6fb2" fill-opacity="0.6"><title>{}: {:+.1f}%</title></circle>)"
+        "\n",
+        place(figure.silicon), kSide - place(figure.model),
+        boost::property_tree::xml_parser::encode_char_entities(each->name), figure.error());
   }
   return svg + "</svg>\n";
 }

@@ -13,7 +13,8 @@ namespace {
 
 /// Settings are kept by name, and the headline is the figure that was written first.
 std::vector<Figure> read_figures(const YamlFile& file, const YAML::Node& entry) {
-  const auto measured = std::find_if(entry.begin(), entry.end(), [](const auto& pair) { return boost::iequals(pair.first.Scalar(), "measured"); });
+  const auto measured = std::find_if(entry.begin(), entry.end(),
+                                     [](const auto& pair) { return boost::iequals(pair.first.Scalar(), "measured"); });
   if (measured == entry.end() || !measured->second.IsMap() || measured->second.size() == 0) {
     throw InputError("{}: measured: needs result keys and their values, as in {{time_us: 30.9}}", file.origin(entry));
   }
@@ -34,7 +35,9 @@ std::vector<Figure> read_figures(const YamlFile& file, const YAML::Node& entry) 
 
 Case read_case(const YamlFile& file, const YAML::Node& entry, const Settings& overrides) {
   Settings settings = file.flatten(entry);
-  Case result{"", {extract(settings, "workload"), file.origin(entry), std::filesystem::absolute(file.name).parent_path(), "", overrides},
+  Case result{"",
+              {extract(settings, "workload"), file.origin(entry), std::filesystem::absolute(file.name).parent_path(),
+               "", overrides},
               read_figures(file, entry)};
   if (const auto path = take(settings, "workload")) {
     result.input = ExperimentInput::from_file(result.input.folder / path->items.at(0));
@@ -51,7 +54,8 @@ Case read_case(const YamlFile& file, const YAML::Node& entry, const Settings& ov
   Schema schema;
   schema.text("name", result.name, "The case's name").required();
   schema.text("source", source, "Where the measurement comes from");
-  for (const char* key : {"platform", "workload", "measured"}) schema.text(key, source, "");  // For the list of allowed keys.
+  for (const char* key : {"platform", "workload", "measured"})
+    schema.text(key, source, "");  // For the list of allowed keys.
   schema.apply(std::move(settings), file.origin(entry));
   const Experiment checked(result.input);
   return result;
@@ -64,7 +68,8 @@ std::vector<Case> read_cases(const std::vector<std::string>& files, const Settin
   for (const std::string& path : files) {
     const YamlFile file = YamlFile::load(path);
     if (!file.root.IsSequence() || file.root.size() == 0) {
-      throw InputError("{}: expected a list of cases, each with name, platform, workload and measured", file.origin(file.root));
+      throw InputError("{}: expected a list of cases, each with name, platform, workload and measured",
+                       file.origin(file.root));
     }
     for (const YAML::Node& entry : file.root) cases.push_back(read_case(file, entry, overrides));
   }
@@ -72,7 +77,8 @@ std::vector<Case> read_cases(const std::vector<std::string>& files, const Settin
 }
 
 bool matches_any(const std::string& name, const std::vector<std::string>& patterns) {
-  return std::ranges::any_of(patterns, [&](const std::string& pattern) { return fnmatch(pattern.c_str(), name.c_str(), 0) == 0; });
+  return std::ranges::any_of(
+      patterns, [&](const std::string& pattern) { return fnmatch(pattern.c_str(), name.c_str(), 0) == 0; });
 }
 
 void run_cases(std::vector<Case>& cases, const ProcessPool& pool) {

@@ -14,7 +14,8 @@ constexpr double kSideWeight = 0.25;  // Of a figure that is not its case's head
 
 std::pair<double, std::string> number_and_unit(const std::string& text) {
   const std::size_t space = text.find(' ');
-  return {parse_quantity(text.substr(0, space), Dimension::number), space == std::string::npos ? "" : text.substr(space)};
+  return {parse_quantity(text.substr(0, space), Dimension::number),
+          space == std::string::npos ? "" : text.substr(space)};
 }
 
 }  // namespace
@@ -45,7 +46,8 @@ Fit::Fit(const std::filesystem::path& path, const Settings& overrides) {
     schema.texts(key + "cases", parameter.cases, "Patterns of the cases that depend on it");
   } while (settings.contains(fmt::format("parameters.{}.name", parameters_.size())));
   for (const auto& [key, setting] : settings) {
-    if (key.starts_with("groups.")) schema.texts(key, groups_[key.substr(key.find('.') + 1)], "Patterns of cases to leave out together");
+    if (key.starts_with("groups."))
+      schema.texts(key, groups_[key.substr(key.find('.') + 1)], "Patterns of cases to leave out together");
   }
   schema.apply(settings, file.origin(file.root));
 
@@ -70,19 +72,22 @@ Fit::Fit(const std::filesystem::path& path, const Settings& overrides) {
     std::tie(parameter.value, parameter.unit) = value_in({}, parameter.name);
     parameter.prior = prior;
     if (unit != parameter.unit || prior <= 0 || parameter.value <= 0) {
-      schema.refuse(key, "must be above 0 and in the unit of the present value, {}{}, which must be above 0 too", parameter.value, parameter.unit);
+      schema.refuse(key, "must be above 0 and in the unit of the present value, {}{}, which must be above 0 too",
+                    parameter.value, parameter.unit);
     }
   }
 }
 
 Case Fit::with_values(Case each) const {
-  for (const FreeParameter& parameter : parameters_) each.input.overrides[parameter.name] = parameter.setting(parameter.value);
+  for (const FreeParameter& parameter : parameters_)
+    each.input.overrides[parameter.name] = parameter.setting(parameter.value);
   return each;
 }
 
 std::vector<Fit::Row> Fit::linearise(const ProcessPool& pool) const {
   const auto probed = [](const FreeParameter& parameter) {
-    return std::max(parameter.rounded(parameter.value * kProbe), parameter.unit.empty() ? parameter.value + 1 : parameter.value + 0.01);
+    return std::max(parameter.rounded(parameter.value * kProbe),
+                    parameter.unit.empty() ? parameter.value + 1 : parameter.value + 0.01);
   };
   std::vector<Case> runs;
   for (const Case& each : cases_) {
@@ -100,13 +105,15 @@ std::vector<Fit::Row> Fit::linearise(const ProcessPool& pool) const {
     const std::size_t first = rows.size();
     for (const Figure& figure : base.figures) {
       const bool is_headline = rows.size() == first;
-      rows.push_back({base.name, is_headline, {figure.error(), is_headline ? 1 : kSideWeight, std::vector<double>(parameters_.size())}});
+      rows.push_back({base.name,
+                      is_headline,
+                      {figure.error(), is_headline ? 1 : kSideWeight, std::vector<double>(parameters_.size())}});
     }
     for (std::size_t i = 0; i < parameters_.size(); ++i) {
       if (!matches_any(base.name, parameters_[i].cases)) continue;
       for (std::size_t figure = 0; figure < base.figures.size(); ++figure) {
-        rows[first + figure].linear.slopes[i] =
-            (run->figures[figure].error() - base.figures[figure].error()) / std::log(probed(parameters_[i]) / parameters_[i].value);
+        rows[first + figure].linear.slopes[i] = (run->figures[figure].error() - base.figures[figure].error()) /
+                                                std::log(probed(parameters_[i]) / parameters_[i].value);
       }
       ++run;
     }
@@ -126,7 +133,8 @@ std::vector<double> Fit::solve(const std::vector<Row>& rows, const std::vector<s
 
 std::string Fit::group_table(const std::vector<Row>& rows) const {
   constexpr std::string_view kRow = "| {:<24} | {:>5} | {:>7} | {:>7} | {:>8} |\n";
-  std::string text = fmt::format(kRow, "group", "cases", "now", "fitted", "left out") + fmt::format("|{0:-<26}|{0:-<6}:|{0:-<8}:|{0:-<8}:|{0:-<9}:|\n", "");
+  std::string text = fmt::format(kRow, "group", "cases", "now", "fitted", "left out") +
+                     fmt::format("|{0:-<26}|{0:-<6}:|{0:-<8}:|{0:-<8}:|{0:-<9}:|\n", "");
   const std::vector<double> with_all = solve(rows, {});
   std::array<double, 3> totals{};
   Count total_cases = 0;
@@ -140,7 +148,8 @@ std::string Fit::group_table(const std::vector<Row>& rows) const {
     Count cases = 0;
     for (const Row& row : rows) {
       if (!row.is_headline || !matches_any(row.case_name, patterns)) continue;
-      sums = {sums[0] + std::abs(row.linear.error), sums[1] + std::abs(row.linear.after(with_all)), sums[2] + std::abs(row.linear.after(without))};
+      sums = {sums[0] + std::abs(row.linear.error), sums[1] + std::abs(row.linear.after(with_all)),
+              sums[2] + std::abs(row.linear.after(without))};
       ++cases;
     }
     add_line(name, cases, sums);
@@ -153,12 +162,17 @@ std::string Fit::group_table(const std::vector<Row>& rows) const {
 
 std::string Fit::round(const ProcessPool& pool) {
   const std::vector<Row> rows = linearise(pool);
-  std::string text = "Mean headline error: as run, and as the linear model predicts with and without the group in the fit.\n\n" + group_table(rows) + "\n";
+  std::string text =
+      "Mean headline error: as run, and as the linear model predicts with and without the group in the fit.\n\n" +
+      group_table(rows) + "\n";
   const std::vector<double> change = solve(rows, {});
   for (std::size_t i = 0; i < parameters_.size(); ++i) {
     FreeParameter& parameter = parameters_[i];
-    const double before = std::exchange(parameter.value, parameter.rounded(parameter.value * std::exp(std::clamp(change[i], -kLargestMove, kLargestMove))));
-    text += fmt::format("{:<30} {:<14} # was {}\n", parameter.name + ":", parameter.setting(parameter.value).items[0], before);
+    const double before = std::exchange(
+        parameter.value,
+        parameter.rounded(parameter.value * std::exp(std::clamp(change[i], -kLargestMove, kLargestMove))));
+    text += fmt::format("{:<30} {:<14} # was {}\n", parameter.name + ":", parameter.setting(parameter.value).items[0],
+                        before);
   }
   return text;
 }

@@ -9,7 +9,8 @@ double LinearError::after(const std::vector<double>& change) const {
   return std::inner_product(slopes.begin(), slopes.end(), change.begin(), error);
 }
 
-std::vector<double> fit_linear(const std::vector<LinearError>& errors, const std::vector<double>& priors, double stiffness) {
+std::vector<double> fit_linear(const std::vector<LinearError>& errors, const std::vector<double>& priors,
+                               double stiffness) {
   constexpr int kSweeps = 500;
   constexpr double kNoise = 2;  // Errors below this count quadratically, so that noise is not chased.
   std::vector<double> change(priors.size());

@@ -16,6 +16,7 @@ struct LinearError {
 
 /// The change in each logarithm that minimises the weighted sum of absolute errors, plus `stiffness`
 /// times the squared distance from `priors`. The priors settle what the figures leave open.
-std::vector<double> fit_linear(const std::vector<LinearError>& errors, const std::vector<double>& priors, double stiffness);
+std::vector<double> fit_linear(const std::vector<LinearError>& errors, const std::vector<double>& priors,
+                               double stiffness);
 
 }  // namespace atlasim
