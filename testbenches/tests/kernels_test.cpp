@@ -12,7 +12,8 @@ TEST(Add, GivesTheRightSumsForRandomShapesAndTiles) {
   for (Count seed = 0; seed < (full_suite() ? 200 : 16); ++seed) {
     Count draws = 0;
     const auto draw = [&](Count most) { return 1 + random_at(seed, draws++) % most; };
-    const auto [type, element] = std::array{std::pair{"fp16", 2}, {"bf16", 2}, {"fp32", 4}, {"int8", 1}}[seed % 4];
+    const auto [type, element] =
+        std::to_array<std::pair<const char*, int>>({{"fp16", 2}, {"bf16", 2}, {"fp32", 4}, {"int8", 1}})[seed % 4];
     const Count rows = draw(40);
     const Count width = draw(700);
     const Count blocks = draw(3);
