@@ -1,14 +1,35 @@
 #include "platforms/yaml.h"
 
 #include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/eventhandler.h>
 
 #include <boost/algorithm/string.hpp>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <sstream>
 
 namespace atlasim {
 namespace {
+
+/// Stops a parse that goes nowhere. At a stray comma, yaml-cpp finds one empty document after another for ever.
+class StallGuard final : public YAML::EventHandler {
+ public:
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (std::exchange(position_, mark.pos) == mark.pos) throw YAML::ParserException(mark, "unexpected character");
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t, const std::string&) override {}
+  void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+
+ private:
+  int position_ = -1;
+};
 
 class Flattener {
  public:
@@ -20,6 +41,8 @@ class Flattener {
     if (depth > kMaxYamlDepth) throw InputError("{}: nested more than {} deep", origin_(place), kMaxYamlDepth);
     if (nodes_ > kMaxYamlNodes)
       throw InputError("{}: more than {} values, with aliases expanded", origin_(place), kMaxYamlNodes);
+    if (name.size() > kMaxYamlKeyBytes)
+      throw InputError("{}: a key is longer than {} bytes", origin_(place), kMaxYamlKeyBytes);
     if (node.IsMap()) return add_map(name, node, depth);
     if (node.IsNull()) throw InputError("{}: {}: has no value", origin_(place), name);
     if (node.IsSequence() && !std::all_of(node.begin(), node.end(), std::mem_fn(&YAML::Node::IsScalar))) {
@@ -27,11 +50,14 @@ class Flattener {
       return;
     }
     Setting setting{{}, node.IsSequence(), origin_(place), node.Tag().starts_with('!') ? node.Tag().substr(1) : ""};
-    if (node.IsScalar()) setting.items.push_back(node.Scalar());
-    for (std::size_t i = 0; setting.is_list && i < node.size(); ++i) setting.items.push_back(node[i].Scalar());
-    for (const std::string& item : setting.items) text_bytes_ += item.size();
-    text_bytes_ += name.size();
-    if (text_bytes_ > 16 * kMaxYamlBytes) throw InputError("{}: too much text, with aliases expanded", origin_(place));
+    const auto add_item = [&](const std::string& item) {
+      text_bytes_ += item.size();
+      if (text_bytes_ > 16 * kMaxYamlBytes)
+        throw InputError("{}: too much text, with aliases expanded", origin_(place));
+      setting.items.push_back(item);
+    };
+    if (node.IsScalar()) add_item(node.Scalar());
+    for (std::size_t i = 0; setting.is_list && i < node.size(); ++i) add_item(node[i].Scalar());
     const auto [earlier, is_new] = settings.emplace(name, std::move(setting));
     if (!is_new)
       throw InputError("{}: {}: duplicate key; it is also set at {}", origin_(place), name, earlier->second.origin);
@@ -57,6 +83,16 @@ class Flattener {
   Count nodes_ = 0;
   Bytes text_bytes_ = 0;
 };
+
+/// Slips that are hard to see, and that yaml-cpp's messages do not name.
+std::string_view likely_slip(const std::string& text) {
+  if (text.find('\r') != std::string::npos && text.find('\n') == std::string::npos)
+    return " (lines end in CR alone; use LF or CRLF)";
+  if (text.find("```") != std::string::npos) return " (remove the ``` lines)";
+  if (text.find("\u00A0") != std::string::npos) return " (the file has no-break spaces; use plain ones)";
+  if (text.find("\n\t") != std::string::npos) return " (indent with spaces, not tabs)";
+  return "";
+}
 
 bool is_under(const std::string& name, const std::string& prefix) {
   return name.size() > prefix.size() && name[prefix.size()] == '.' &&
@@ -94,14 +130,18 @@ YamlFile YamlFile::load(const std::filesystem::path& path) {
 YamlFile YamlFile::parse(const std::string& text, std::string name) {
   std::vector<YAML::Node> documents;
   try {
+    std::istringstream stream(text);
+    YAML::Parser parser(stream);
+    for (StallGuard guard; parser.HandleNextDocument(guard);) {
+    }
     documents = YAML::LoadAll(text);
   } catch (const YAML::DeepRecursion& error) {
     throw InputError("{}:{}: nested more than {} deep", name, error.mark.line + 1, kMaxYamlDepth);
   } catch (const YAML::Exception& error) {
-    throw InputError("{}:{}: not valid YAML: {}", name, error.mark.line + 1, error.msg);
+    throw InputError("{}:{}: not valid YAML: {}{}", name, error.mark.line + 1, error.msg, likely_slip(text));
   }
   std::erase_if(documents, std::mem_fn(&YAML::Node::IsNull));
-  if (documents.empty()) throw InputError("{}:1: is empty", name);
+  if (documents.empty()) throw InputError("{}:1: is empty{}", name, likely_slip(text));
   if (documents.size() > 1)
     throw InputError("{}:{}: a second document; a file holds one", name, documents[1].Mark().line + 1);
   return {std::move(name), documents[0]};

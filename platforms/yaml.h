@@ -11,6 +11,7 @@
 namespace atlasim {
 
 inline constexpr Bytes kMaxYamlBytes = kMiB;
+inline constexpr Bytes kMaxYamlKeyBytes = 256;  ///< As a dotted name.
 inline constexpr Count kMaxYamlDepth = 16;
 inline constexpr Count kMaxYamlNodes = 200'000;  ///< With aliases expanded.
 

@@ -9,6 +9,9 @@ endforeach()
 set_target_properties(atlasim_testbenches PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 # The time goes in the models. More optimisation here doubles the build and gains nothing.
 target_compile_options(atlasim_testbenches PRIVATE $<$<CONFIG:Release>:-O1>)
+# These two are on the path of every request of a trace.
+set_source_files_properties(traffic/traffic_player.cpp traffic/trace_reader.cpp
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 target_compile_definitions(atlasim_testbenches PUBLIC ATLASIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(atlasim_testbenches
                       PUBLIC atlasim::atlasim atlasim_waves Boost::program_options Boost::filesystem ${CMAKE_DL_LIBS})

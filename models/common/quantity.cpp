@@ -87,7 +87,10 @@ double parse_quantity(std::string_view text, Dimension dimension) {
   std::vector<std::string_view> allowed;
   for (const Unit& unit : kUnits) {
     if (unit.dimension != dimension) continue;
-    if (boost::iequals(unit.name, name)) return number * unit.scale;
+    if (boost::iequals(unit.name, name)) {
+      if (!std::isfinite(number * unit.scale)) throw InputError("'{}' is too large", text);
+      return number * unit.scale;
+    }
     if (unit.name != "µs" && unit.name != "μs") allowed.push_back(unit.name);
   }
   if (dimension == Dimension::number) throw InputError("'{}' is not a plain number", text);

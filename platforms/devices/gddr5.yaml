@@ -12,7 +12,7 @@ dram:
   timing:
     burst: !published 2
     tCCD_S: !published 2
-    tCCD_L: !published 3
+    tCCD_L: !assumed 2  # The file turns bank groups off.
     # The file's nanoseconds, rounded up to this clock.
     CL: !assumed 15
     CWL: !assumed 5

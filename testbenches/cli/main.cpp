@@ -90,6 +90,8 @@ int main(int argc, char** argv) {
     return complain(error.what(), kBadInput);
   } catch (const WorkloadFault& error) {
     return complain(error.what(), kWorkloadFailed);
+  } catch (const std::bad_alloc&) {
+    return complain("out of memory", kFailed);
   } catch (const std::ios::failure&) {
     return complain(fmt::format("cannot write the output: {}", std::strerror(errno)), kFailed);
   } catch (const std::exception& error) {

@@ -1,9 +1,22 @@
 #include "testbenches/run/simulation.h"
 
+#include <unistd.h>
+
 #include "testbenches/run/result.h"
 
 namespace atlasim {
 namespace {
+
+void require_room_for_data(const Kernel& kernel) {
+  Bytes need = 0;
+  for (const Tensor& tensor : kernel.tensors) need += tensor.bytes;
+  const auto memory = static_cast<Bytes>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  if (need > memory) {
+    throw InputError(
+        "--check-data: the tensors take {:.1f} GiB, and this machine has {:.1f} GiB; check a smaller shape",
+        ratio(need, kGiB), ratio(memory, kGiB));
+  }
+}
 
 void watch(Chip& chip, const Experiment& experiment, const std::vector<Observer*>& observers) {
   for (Observer* observer : observers) observer->begin(chip, experiment);
@@ -25,10 +38,11 @@ Json simulate(const Experiment& experiment, const SimulationOptions& options) {
   // A period such as 555.6 ps would be rounded at SystemC's default resolution.
   sc_core::sc_set_time_resolution(1, sc_core::SC_FS);
   Kernel& kernel = experiment.kernel();
+  if (options.check_data) require_room_for_data(kernel);
+  const bool carries_data = (options.check_data && !kernel.tensors.empty()) || kernel.needs_data();
   // SystemC's processes refer to the chip until the program ends.
   static Chip* chip = nullptr;
-  chip = new Chip("chip", experiment.platform().config(),
-                  {.carries_data = options.check_data || kernel.needs_data(), .bind = options.bind});
+  chip = new Chip("chip", experiment.platform().config(), {.carries_data = carries_data, .bind = options.bind});
   experiment.place_tensors(chip->context.pages);
   kernel.attach(*chip);
   if (options.check_data) {

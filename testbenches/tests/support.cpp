@@ -23,6 +23,8 @@ int wait_for_child(pid_t child) {
 
 bool full_suite() { return std::getenv("ATLASIM_FULL") != nullptr; }
 
+std::string program() { return ATLASIM_PROGRAM; }
+
 std::string source_file(const std::string& relative) { return std::string(ATLASIM_SOURCE_DIR) + "/" + relative; }
 
 std::filesystem::path build_folder() { return std::filesystem::path(ATLASIM_PROGRAM).parent_path(); }
@@ -68,7 +70,7 @@ Outcome Scratch::execute(const Arguments& command) const {
 }
 
 Outcome Scratch::atlasim(const Arguments& arguments) const {
-  Arguments command{ATLASIM_PROGRAM};
+  Arguments command{program()};
   command.insert(command.end(), arguments.begin(), arguments.end());
   return execute(command);
 }

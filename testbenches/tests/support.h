@@ -16,6 +16,8 @@ using Arguments = std::vector<std::string>;
 
 /// True under `scripts/test --full`: long tables of cases then run whole.
 bool full_suite();
+/// The full path of `atlasim`.
+std::string program();
 /// A file of the source tree, such as "stimuli/preload-on.yaml".
 std::string source_file(const std::string& relative);
 /// Where the program under test was built.

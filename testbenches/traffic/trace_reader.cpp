@@ -51,7 +51,7 @@ DramClock trace_clock(std::string_view word, Count since = 0) {
   return static_cast<DramClock>(since + clock);
 }
 
-bool is_trace_blank(char letter) { return letter == ' ' || letter == '\t'; }
+constexpr auto is_trace_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
 
 }  // namespace
 

@@ -13,7 +13,7 @@ TrafficPlayer::TrafficPlayer(const sc_core::sc_module_name& name, Chip& chip, Co
       lanes_of_die_(chip.config.has_l2() ? chip.config.l2.banks : chip.config.dram.buses()),
       piece_size_(chip.config.has_l2() ? chip.config.l2.line_size
                                        : std::min(chip.dies[0].dram.map().run_size(), kMaxTransactionBytes)),
-      outstanding_(outstanding == 0 ? kMaxCount : outstanding) {
+      outstanding_(outstanding) {
   for (Count index = 0; index < dies * lanes_of_die_.base(); ++index) {
     Lane& lane = lanes_.emplace_back(fmt::format("lane{}", index), wheel_);
     lane.port.on_response = [this](Transaction& transaction, Cycle at) { respond(transaction, at); };
@@ -32,7 +32,7 @@ void TrafficPlayer::play(AccessSource source) {
 }
 
 void TrafficPlayer::offer(Lane& lane) {
-  while (lane.port.ready() && lane.unanswered < outstanding_) {
+  while (lane.port.ready() && (outstanding_ == 0 || lane.unanswered < outstanding_)) {
     while (lane.pieces.empty()) {
       if (!deal_piece(&lane)) return;
     }
@@ -91,7 +91,7 @@ TrafficPlayer::Lane& TrafficPlayer::lane_of(Address address) {
 
 void TrafficPlayer::respond(Transaction& transaction, Cycle at) {
   end_ = std::max(end_, at);
-  if (outstanding_ != kMaxCount) return wheel_.schedule<&TrafficPlayer::retire>(this, transaction, at);
+  if (outstanding_ != 0) return wheel_.schedule<&TrafficPlayer::retire>(this, transaction, at);
   // Nothing waits for this response, so it needs no step of its own. The pass must still last until it comes.
   transaction.release();
   if (--unanswered_ == 0 && waiting_ == 0) {
