@@ -38,7 +38,7 @@ struct Attributes {
 class Responder;
 
 /// A generic payload with the models' own fields. Outside initiators send plain payloads to a `Gateway`.
-struct Transaction : Step, tlm::tlm_generic_payload {
+struct alignas(64) Transaction : Step, tlm::tlm_generic_payload {
   Attributes attributes;
   Served served = Served::near_hit;
   std::uint8_t hops = 0;

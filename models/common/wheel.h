@@ -59,7 +59,9 @@ class Wheel : public sc_core::sc_module {
 
   /// The TLM timing annotation that stands for cycle `at`, and back.
   [[nodiscard]] sc_core::sc_time delay_until(Cycle at) const {
-    return sc_core::sc_time::from_value(at * period_ - kernel_time_);
+    // `from_value` is a slow library call; a product is inline, and exact while a double holds it.
+    const Count ticks = at * period_ - kernel_time_;
+    return ticks < Count{1} << 52 ? tick_ * static_cast<double>(static_cast<std::int64_t>(ticks)) : sc_core::sc_time::from_value(ticks);
   }
   [[nodiscard]] Cycle cycle_after(const sc_core::sc_time& delay) const {
     return ceil_div(kernel_time_ + delay.value(), period_);
@@ -105,6 +107,7 @@ class Wheel : public sc_core::sc_module {
   [[nodiscard]] Cycle next_due() const;
 
   Clock clock_;
+  sc_core::sc_time tick_ = sc_core::sc_get_time_resolution();
   Count period_;  ///< In the kernel's time resolution, as is `kernel_time_`.
   Count kernel_time_ = 0;
   Cycle now_ = 0;

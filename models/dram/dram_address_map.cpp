@@ -62,7 +62,7 @@ DramAddressMap::DramAddressMap(const DramConfig& config)
     if (left % base != 0) throw InputError("'{}' takes more bits than the {} values of {} have", word, left, name);
     const bool is_hashed = !is_plain && field != kColumn && field != kRow;
     if (base > 1)
-      digits_.push_back({field, is_hashed ? config.address_hash : AddressHash::none, Radix(base), used[field]});
+      digits_.push_back({field, HashedDigit(base, is_hashed ? config.address_hash : AddressHash::none), used[field]});
     used[field] *= base;
   }
   for (std::size_t field = 0; field < kFields; ++field) {
@@ -75,9 +75,8 @@ DramLocation DramAddressMap::locate(Address address) const {
   Fields fields{};
   Count rest = burst_.quotient(address);
   for (const Digit& digit : digits_) {
-    const Count value = digit.radix.remainder(rest);
+    fields[digit.field] += digit.radix.of(rest) * digit.weight;
     rest = digit.radix.quotient(rest);
-    fields[digit.field] += stir(digit.hash, digit.radix, value, rest) * digit.weight;
   }
   const auto narrow = [](Count value) { return static_cast<std::uint32_t>(value); };
   return {narrow(fields[kChannel] * pseudo_channels_ + fields[kPseudoChannel]), narrow(fields[kGroup]),
@@ -89,8 +88,8 @@ Address DramAddressMap::address_of(const DramLocation& at) const {
                       at.bank % groups_, at.bank / groups_,         at.row};
   Count rest = 0;
   for (auto digit = digits_.rbegin(); digit != digits_.rend(); ++digit) {
-    const Radix& radix = digit->radix;
-    const Count turn = stir(digit->hash, radix, 0, rest);
+    const HashedDigit& radix = digit->radix;
+    const Count turn = radix.remainder(radix.rotation(rest));
     rest = rest * radix.base() + radix.remainder(fields[digit->field] / digit->weight + radix.base() - turn);
   }
   return rest * burst_.base();

@@ -36,8 +36,7 @@ class DramAddressMap {
   using Fields = std::array<Count, kFields>;
   struct Digit {
     Field field;
-    AddressHash hash;  ///< Of all the digits above it.
-    Radix radix;
+    HashedDigit radix;
     Count weight;  ///< Within its field.
   };
 

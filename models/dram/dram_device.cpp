@@ -11,6 +11,7 @@ void postpone(DramClock& clock, DramClock until) { clock = std::max(clock, until
 
 DramDevice::DramDevice(const DramConfig& config, std::uint32_t bus, double refresh_phase)
     : timing_(config.timing()),
+      column_gap_(static_cast<Count>(timing_.ccd_l)),
       bus_(bus),
       refreshes_per_bank_(config.refresh == Refresh::per_bank),
       banks_(config.banks()),

@@ -52,17 +52,17 @@ class DramDevice {
     return std::max(from, activate + (run.is_write ? timing_.rcd_write : timing_.rcd_read));
   }
 
-  /// No run of this kind can start before this clock.
-  [[nodiscard]] DramClock next_column(bool is_write) const { return next_column_[is_write ? 1 : 0]; }
+  /// The first clock from `from` on at which the data bus could take any run of this kind.
+  [[nodiscard]] DramClock next_column(bool is_write, DramClock from) const {
+    const DramClock start = std::max(from, next_column_[is_write ? 1 : 0]);
+    if (start >= last_column_ + timing_.ccd_s) return start;
+    // The latest run, being in one bank group, leaves gaps: the next slots into them.
+    return start + static_cast<DramClock>(column_gap_.remainder(static_cast<Count>(last_column_ + timing_.ccd_s - start)));
+  }
 
   /// The first clock from `from` on at which the data bus could take `run`.
   [[nodiscard]] DramClock bus_ready(const DramRun& run, DramClock from) const {
-    const std::size_t direction = run.is_write ? 1 : 0;
-    const DramClock start =
-        std::max({from, next_column_[direction], groups_[run.location.group].next_column[direction]});
-    if (start >= last_column_ + timing_.ccd_s) return start;
-    // The latest run, being in one bank group, leaves gaps: this one slots into them.
-    return start + (last_column_ + timing_.ccd_s - start) % timing_.ccd_l;
+    return next_column(run.is_write, std::max(from, groups_[run.location.group].next_column[run.is_write ? 1 : 0]));
   }
 
   /// Issues the commands of `run`, whose first column command is at `start`. Returns the clock of the last.
@@ -106,6 +106,7 @@ class DramDevice {
   }
 
   DramTiming timing_;
+  Radix column_gap_;
   std::uint32_t bus_;
   bool refreshes_per_bank_;
   bool was_writing_ = false;

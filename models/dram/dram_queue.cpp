@@ -7,6 +7,8 @@
 namespace atlasim {
 namespace {
 
+constexpr Count kQuickTries = 6;
+
 Count share_of_queue(double share, Count depth) {
   return static_cast<Count>(std::llround(share * static_cast<double>(depth)));
 }
@@ -54,7 +56,7 @@ void DramQueue::add(DramRequest& request) {
   own.banks[request.location.bank].push_back(request);
   own.busy_banks |= std::uint64_t{1} << request.location.bank;
   own.size += entries(request);
-  by_age_.push_back(request);
+  own.by_age.push_back(request);
 }
 
 void DramQueue::remove(DramRequest& request) {
@@ -63,7 +65,7 @@ void DramQueue::remove(DramRequest& request) {
   bank.erase(bank.iterator_to(request));
   if (bank.empty()) own.busy_banks &= ~(std::uint64_t{1} << request.location.bank);
   own.size -= entries(request);
-  by_age_.erase(by_age_.iterator_to(request));
+  own.by_age.erase(own.by_age.iterator_to(request));
   batch_left_ -= std::min(batch_left_, entries(request));
   if (blocked_ == 0) return;
   for_each_clash(request, [&](DramRequest& younger) {
@@ -90,6 +92,19 @@ DramRequest& DramQueue::offer_of(BankList& bank) const {
 
 void DramQueue::improve(DramPlan& best, bool is_write, DramClock now) {
   Side& own = side(is_write);
+  if (best.request == nullptr) {
+    // On a busy bus one of the oldest can go as soon as any, and there is no need to look further.
+    const DramClock soonest = device_.next_column(is_write, now);
+    Count tries = kQuickTries;
+    for (auto request = own.by_age.begin(); request != own.by_age.end() && tries-- > 0; ++request) {
+      const DramPlan plan = plan_for(*request, now);
+      if (plan.start == soonest && request->blockers == 0 && &offer_of(own.banks[request->location.bank]) == &*request) {
+        best = plan;
+        return;
+      }
+      if (in_order_) break;
+    }
+  }
   for (std::uint64_t banks = own.busy_banks; banks != 0; banks &= banks - 1) {
     DramRequest& offer = offer_of(own.banks[static_cast<std::size_t>(std::countr_zero(banks))]);
     if (offer.blockers != 0) continue;
@@ -113,7 +128,8 @@ void DramQueue::turn(DramClock now) {
 }
 
 DramPlan DramQueue::plan(DramClock now) {
-  DramRequest& oldest = by_age_.front();
+  const auto first_serial = [](const Side& one) { return one.by_age.empty() ? kNever : one.by_age.front().serial; };
+  DramRequest& oldest = side(first_serial(sides_[1]) < first_serial(sides_[0])).by_age.front();
   if (now - oldest.arrival >= max_wait_) [[unlikely]] {
     if (batches_writes_ && oldest.is_write != writing_) turn(now);
     return plan_for(oldest, now);
@@ -121,11 +137,6 @@ DramPlan DramQueue::plan(DramClock now) {
   DramPlan best;
   if (batches_writes_) {
     if (should_turn()) turn(now);
-    if (oldest.is_write == writing_ && device_.is_open(oldest.location)) {
-      // In a stream the oldest request can go as soon as any, so there is no need to look further.
-      const DramPlan first = plan_for(oldest, now);
-      if (first.start == std::max(now, device_.next_column(writing_))) return first;
-    }
     improve(best, writing_, now);
     if (best.request != nullptr) return best;
     turn(now);
@@ -139,7 +150,7 @@ DramPlan DramQueue::plan(DramClock now) {
 
 bool DramQueue::upsets(DramRequest& request, const DramPlan& plan, DramClock now) const {
   if (batches_writes_ && request.is_write != writing_) return should_turn();
-  return !in_order_ && plan.start > device_.next_column(request.is_write) && plan_for(request, now).start < plan.start;
+  return !in_order_ && plan.start > device_.next_column(request.is_write, now) && plan_for(request, now).start < plan.start;
 }
 
 }  // namespace atlasim

@@ -30,7 +30,7 @@ class DramQueue {
  public:
   DramQueue(const DramConfig& config, const DramDevice& device);
 
-  [[nodiscard]] bool empty() const { return by_age_.empty(); }
+  [[nodiscard]] bool empty() const { return size() == 0; }
   [[nodiscard]] Count size() const { return sides_[0].size + sides_[1].size; }
   [[nodiscard]] bool has_room(bool is_write) const { return side(is_write).size < side(is_write).depth; }
   /// Whether a queued request is for the row that holds `at`.
@@ -46,12 +46,14 @@ class DramQueue {
 
  private:
   using BankList = boost::intrusive::list<DramRequest, boost::intrusive::constant_time_size<false>>;
+  using AgeHook = boost::intrusive::member_hook<DramRequest, decltype(DramRequest::by_age), &DramRequest::by_age>;
   /// The reads, or the writes.
   struct Side {
     std::vector<BankList> banks;
     Count depth = 0;
     std::uint64_t busy_banks = 0;
     Count size = 0;
+    boost::intrusive::list<DramRequest, AgeHook, boost::intrusive::constant_time_size<false>> by_age{};
   };
 
   [[nodiscard]] const Side& side(bool is_write) const { return sides_[is_write ? 1 : 0]; }
@@ -75,10 +77,6 @@ class DramQueue {
   DramClock max_wait_;
   DramClock look_back_;
   std::array<Side, 2> sides_;
-  boost::intrusive::list<
-      DramRequest, boost::intrusive::member_hook<DramRequest, decltype(DramRequest::by_age), &DramRequest::by_age>,
-      boost::intrusive::constant_time_size<false>>
-      by_age_;
   Count serial_ = 0;
   Count blocked_ = 0;
   bool writing_ = false;

@@ -43,6 +43,7 @@ CacheBank::CacheBank(const sc_core::sc_module_name& name, Context& context, cons
   from_cores.on_debug = from_far.on_debug = [this](Transaction& transaction) { debug(transaction); };
   to_far.on_response = to_dram.on_response = [this](Transaction& transaction, Cycle at) {
     wheel_.schedule<&CacheBank::returned>(this, transaction, at);
+    __builtin_prefetch(transaction.cookie);
   };
   invalidate.on_response = [this](Transaction& transaction, Cycle at) {
     invalidated_at_ = at;

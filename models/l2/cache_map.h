@@ -12,8 +12,7 @@ class CacheMap {
         home_shift_(std::countr_zero(config.home_unit)),
         unit_shift_(std::countr_zero(config.bank_unit)),
         line_shift_(std::countr_zero(config.line_size)),
-        banks_(config.banks / config.halves),
-        hash_(config.bank_hash) {}
+        banks_(config.banks / config.halves, config.bank_hash) {}
 
   [[nodiscard]] Count banks_per_half() const { return banks_.base(); }
 
@@ -25,8 +24,7 @@ class CacheMap {
 
   /// The bank within a half: a line and its copy lie in twin banks.
   [[nodiscard]] Count bank(Address address) const {
-    const Count unit = within_half(address) >> unit_shift_;
-    return stir(hash_, banks_, banks_.remainder(unit), banks_.quotient(unit));
+    return banks_.of(within_half(address) >> unit_shift_);
   }
 
   /// Counts the lines of one bank in address order; modulo the bank's sets, it is the set.
@@ -44,8 +42,7 @@ class CacheMap {
   int home_shift_;
   int unit_shift_;
   int line_shift_;
-  Radix banks_;
-  AddressHash hash_;
+  HashedDigit banks_;
 };
 
 }  // namespace atlasim

@@ -54,7 +54,7 @@ class LineStore {
 
  private:
   static SectorMask sectors(Count first, Count end) {
-    return static_cast<SectorMask>(low_bits(end) & ~low_bits(first));
+    return static_cast<SectorMask>(((1U << end) - 1) >> first << first);
   }
   [[nodiscard]] Bytes offset_of(const Transaction& transaction) const {
     return transaction.address() & (line_size_ - 1);

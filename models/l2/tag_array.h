@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <cstring>
 #include <optional>
 #include <vector>
 
@@ -49,7 +50,7 @@ class TagArray {
   TagArray(Count lines, Count ways, const std::string& policy)
       : sets_(ceil_div(lines, ways)),
         ways_(static_cast<std::uint32_t>(ways)),
-        tags_(sets_.base() * ways, kNoTag),
+        tags_(sets_.base() * ways + 3, kNoTag),
         lines_(sets_.base() * ways),
         masks_(sets_.base(), Masks{low_bits(ways), 0, low_bits(ways)}),
         policy_(ReplacementPolicies::make(policy, sets_.base(), ways)) {
@@ -69,8 +70,16 @@ class TagArray {
 
   [[nodiscard]] std::optional<Slot> find(std::uint32_t set, Tag tag) const {
     const Tag* tags = &tags_[number({set, 0})];
-    std::uint32_t found = 0;  // With no early exit, the loop vectorises.
-    for (std::uint32_t way = 0; way < ways_; ++way) found |= tags[way] == tag ? way + 1 : 0;
+    // Four ways at a time. A tag is in one set at most, so the last four may run on into the next set.
+    using Four = Tag __attribute__((vector_size(16)));
+    Four matches{};
+    Four ways{1, 2, 3, 4};
+    for (std::uint32_t way = 0; way < ways_; way += 4, ways += 4) {
+      Four four;
+      std::memcpy(&four, tags + way, sizeof four);
+      matches |= four == tag ? ways : 0;
+    }
+    const Tag found = matches[0] | matches[1] | matches[2] | matches[3];
     return found == 0 ? std::nullopt : std::optional(Slot{set, found - 1});
   }
 

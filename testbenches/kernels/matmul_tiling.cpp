@@ -42,7 +42,9 @@ double fetch_cycles(const MatmulPlan& plan, const CoreConfig& core, Axis axis, C
   const Bytes row = (rows_run_along_k ? layout.chunk_steps * plan.tiling.base_k : outer) * size_of(plan.a_type);
   const double requests =
       ratio(outer * plan.tiling.base_k * size_of(plan.a_type), std::min(row, core.request_sizes.most));
-  return ratio(requests * kTypicalLatencyCycles, core.to_l1.requests * (layout.holds_all_k ? reuse : 1));
+  // Each fetch also waits once for its last answer.
+  const double latencies = ratio(requests, core.to_l1.requests) + ratio(1, layout.chunk_steps);
+  return ratio(latencies * kTypicalLatencyCycles, layout.holds_all_k ? reuse : 1);
 }
 
 double estimate(const MatmulPlan& plan, const CoreConfig& core, Count cores) {
