@@ -61,7 +61,8 @@ class Wheel : public sc_core::sc_module {
   [[nodiscard]] sc_core::sc_time delay_until(Cycle at) const {
     // `from_value` is a slow library call; a product is inline, and exact while a double holds it.
     const Count ticks = at * period_ - kernel_time_;
-    return ticks < Count{1} << 52 ? tick_ * static_cast<double>(static_cast<std::int64_t>(ticks)) : sc_core::sc_time::from_value(ticks);
+    return ticks < Count{1} << 52 ? tick_ * static_cast<double>(static_cast<std::int64_t>(ticks))
+                                  : sc_core::sc_time::from_value(ticks);
   }
   [[nodiscard]] Cycle cycle_after(const sc_core::sc_time& delay) const {
     return ceil_div(kernel_time_ + delay.value(), period_);

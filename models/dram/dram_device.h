@@ -57,7 +57,8 @@ class DramDevice {
     const DramClock start = std::max(from, next_column_[is_write ? 1 : 0]);
     if (start >= last_column_ + timing_.ccd_s) return start;
     // The latest run, being in one bank group, leaves gaps: the next slots into them.
-    return start + static_cast<DramClock>(column_gap_.remainder(static_cast<Count>(last_column_ + timing_.ccd_s - start)));
+    return start +
+           static_cast<DramClock>(column_gap_.remainder(static_cast<Count>(last_column_ + timing_.ccd_s - start)));
   }
 
   /// The first clock from `from` on at which the data bus could take `run`.

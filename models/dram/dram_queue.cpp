@@ -98,7 +98,8 @@ void DramQueue::improve(DramPlan& best, bool is_write, DramClock now) {
     Count tries = kQuickTries;
     for (auto request = own.by_age.begin(); request != own.by_age.end() && tries-- > 0; ++request) {
       const DramPlan plan = plan_for(*request, now);
-      if (plan.start == soonest && request->blockers == 0 && &offer_of(own.banks[request->location.bank]) == &*request) {
+      if (plan.start == soonest && request->blockers == 0 &&
+          &offer_of(own.banks[request->location.bank]) == &*request) {
         best = plan;
         return;
       }
@@ -150,7 +151,8 @@ DramPlan DramQueue::plan(DramClock now) {
 
 bool DramQueue::upsets(DramRequest& request, const DramPlan& plan, DramClock now) const {
   if (batches_writes_ && request.is_write != writing_) return should_turn();
-  return !in_order_ && plan.start > device_.next_column(request.is_write, now) && plan_for(request, now).start < plan.start;
+  return !in_order_ && plan.start > device_.next_column(request.is_write, now) &&
+         plan_for(request, now).start < plan.start;
 }
 
 }  // namespace atlasim

@@ -23,9 +23,7 @@ class CacheMap {
   }
 
   /// The bank within a half: a line and its copy lie in twin banks.
-  [[nodiscard]] Count bank(Address address) const {
-    return banks_.of(within_half(address) >> unit_shift_);
-  }
+  [[nodiscard]] Count bank(Address address) const { return banks_.of(within_half(address) >> unit_shift_); }
 
   /// Counts the lines of one bank in address order; modulo the bank's sets, it is the set.
   [[nodiscard]] Count index_in_bank(Address address) const {
@@ -35,7 +33,8 @@ class CacheMap {
 
  private:
   [[nodiscard]] Address within_half(Address address) const {
-    return is_split_ ? address >> (home_shift_ + 1) << home_shift_ | (address & ((Count{1} << home_shift_) - 1)) : address;
+    return is_split_ ? address >> (home_shift_ + 1) << home_shift_ | (address & ((Count{1} << home_shift_) - 1))
+                     : address;
   }
 
   bool is_split_;

@@ -9,8 +9,8 @@ dies: !published 1
 launch:
   latency: !measured 460 ns  # task time less core time, on one core
   per_core: !measured 34 ns  # the same, on eight
-  setup_per_core: !fitted 100 ns
-  start_per_core: !fitted 25 ns
+  setup_per_core: !fitted 93 ns
+  start_per_core: !fitted 30 ns
 
 die_link:
   rate: !published 270 GB/s  # arXiv 2506.12708, v1 and v2
@@ -36,7 +36,7 @@ core:
   queue_depth: !published 32  # guide, for MTE1 and the cube; taken for all
   issue_time: !assumed 2 cycles
   copy_issue_time: !measured 20 cycles  # single 128 B copies, in the guide's data_copy sample
-  start_time: !fitted 1000 ns
+  start_time: !fitted 700 ns
   sync_latency: !assumed 150 ns
   smallest_request: !published 128 B  # guide
   largest_request: !published 512 B
@@ -47,11 +47,11 @@ core:
       copies: !assumed 64
       copy_time: !assumed 2 cycles
       request_time: !assumed 1 cycles
-      latency: !fitted 55 cycles
+      latency: !fitted 69 cycles
     l1:
       width: !published 256 B/cycle
       nd2nz_copies: !fitted 1
-      nd2nz_width: !fitted 120 B/cycle
+      nd2nz_width: !fitted 113 B/cycle
       requests: !fitted 64
       copies: !assumed 64
       copy_time: !assumed 2 cycles
@@ -70,7 +70,7 @@ core:
     copies: !fitted 1
     copy_time: !assumed 2 cycles
     request_time: !assumed 1 cycles
-    latency: !fitted 110 cycles
+    latency: !fitted 111 cycles
   mte1:
     l0a_width: !published 256 B/cycle  # guide
     l0b_width: !published 128 B/cycle
@@ -89,10 +89,10 @@ core:
 
 matmul:
   library:
-    start: !fitted 3000 cycles
-    block: !fitted 500 cycles
+    start: !fitted 3870 cycles
+    block: !fitted 592 cycles
     fetch: !assumed 60 cycles
-    step: !fitted 220 cycles
+    step: !fitted 284 cycles
   constant:
     start: !fitted 100 cycles
     block: !assumed 150 cycles
@@ -118,14 +118,14 @@ l2:
   home_unit: !assumed 4 KiB
   bank_unit: !assumed 512 B
   bank_hash: !assumed fold
-  bank_width: !fitted 110 B/cycle
-  latency: !fitted 80 ns
+  bank_width: !fitted 119 B/cycle
+  latency: !fitted 76 ns
   line_hold: !fitted 24 cycles
-  bypass_hold: !fitted 200 cycles
+  bypass_hold: !fitted 171 cycles
   atomic_time: !assumed 0.0625 cycles
   atomic_word_hold: !assumed 8 cycles
   queue_depth: !assumed 16
-  misses: !fitted 32
+  misses: !fitted 34
   far_requests: !assumed 256
   link_width: !assumed 2048 B/cycle
   link_latency: !assumed 10 cycles
@@ -145,7 +145,7 @@ dram:
   address_hash: !assumed fold
   queue_entry: !assumed request
   bank_window: !assumed 16
-  read_queue: !fitted 16
-  write_queue: !fitted 10
+  read_queue: !fitted 13
+  write_queue: !fitted 8
   max_wait: !assumed 8192
-  latency: !fitted 70 ns
+  latency: !fitted 69 ns
