@@ -166,6 +166,9 @@ class AscendcKernel final : public Kernel {
     for (const std::string& path : include_paths_) {
       if (!std::filesystem::is_directory(path)) schema.refuse("include_paths", "{} is not a folder", path);
     }
+    for (const std::string& path : headers_) {
+      if (!std::filesystem::is_regular_file(path)) schema.refuse("headers", "{} is not a file", path);
+    }
     for (const std::string& define : defines_) {
       if (!is_identifier(define.substr(0, define.find_first_of("=("))))
         schema.refuse("defines", "'{}' is not NAME or NAME=VALUE", define);
@@ -209,8 +212,20 @@ class AscendcKernel final : public Kernel {
     return library;
   }
 
+  /// The struct that the source, or a header, names as its tiling.
+  [[nodiscard]] std::string registered_tiling() const {
+    std::string name = source_->argument_of("REGISTER_TILING_DEFAULT");
+    if (name.empty()) name = source_->argument_of("GET_TILING_DATA_WITH_STRUCT");
+    for (const std::string& header : headers_) {
+      if (name.empty()) name = Source(header).argument_of("REGISTER_TILING_DATA_CLASS", 1);
+    }
+    return name;
+  }
+
   void generate(const std::string& before, const std::string& after) {
     cpp_ = "#include <kernel_operator.h>\n" + before;
+    const std::string tiling = registered_tiling();
+    cpp_ += fmt::format("#ifndef ATLASIM_TILING\n#define ATLASIM_TILING {}\n#endif\n", tiling.empty() ? "the_workload_gives_no_tiling" : tiling);
     for (const std::string& header : headers_) cpp_ += fmt::format("#include {}\n", literal(header));
     if (!headers_.empty()) cpp_ += "namespace optiling {}\nusing namespace optiling;\n";
     cpp_ += source_->as_cpp(uses_main_) + blame(entry_origin_) + "extern \"C\" ATLASIM_EXPORT " + after + '\n';
@@ -230,18 +245,13 @@ class AscendcKernel final : public Kernel {
     core_ = kCoresNames[static_cast<std::size_t>(cores_)];
     request_.blocks = blocks_ = blocks_ == 0 ? groups() : blocks_;
 
-    std::string registered = source_->argument_of("REGISTER_TILING_DEFAULT");
-    if (registered.empty()) registered = source_->argument_of("GET_TILING_DATA_WITH_STRUCT");
-    for (const std::string& header : headers_) {
-      if (!std::filesystem::is_regular_file(header)) schema.refuse("headers", "{} is not a file", header);
-      if (registered.empty()) registered = Source(header).argument_of("REGISTER_TILING_DATA_CLASS", 1);
-    }
+    const std::string registered = registered_tiling();
     const bool gets_tiling_data = !source_->argument_of("GET_TILING_DATA").empty();
     std::string preamble;
     std::string bindings;
     for (const Argument& argument : arguments_) {
       preamble += argument.preamble(registered, gets_tiling_data);
-      bindings += ", " + argument.binding(registered, gets_tiling_data, groups());
+      bindings += ", " + argument.binding(registered, gets_tiling_data, blocks_ * (cores_ == Cores::mix ? 2 : 1));
     }
     generate(preamble,
              fmt::format(

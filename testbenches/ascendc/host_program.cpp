@@ -1,5 +1,7 @@
 #include "testbenches/ascendc/host_program.h"
 
+#include <set>
+
 #include "testbenches/ascendc/device_core.h"
 
 namespace atlasim::ascendc {
@@ -78,18 +80,22 @@ void HostProgram::choose_tiling(device::MatmulJob& job, device::Size cores) {
   MatmulPlan plan = plan_of(job);
   plan.has_bias = job.bias.pitch != 0;
   // A kernel takes one rectangle on each core, so the shares are settled first: those that load least.
-  const auto share = [](Count given, Count whole, Count parts) {
-    return given != 0 ? given : std::min(whole, round_up(ceil_div(whole, parts), 16));
+  const auto shares = [cores](Count given, Count whole, Count base) {
+    std::set<Count> sizes;
+    for (Count parts = 1; parts <= cores; ++parts) sizes.insert(std::min(whole, round_up(ceil_div(whole, parts), std::max<Count>(base, 16))));
+    return given != 0 ? std::set{given} : sizes;
   };
-  std::pair best{kNever, kNever};
-  for (Count bands = 1; bands <= cores; ++bands) {
-    const Count rows = share(job.single_m, job.m, bands);
-    const Count columns = share(job.single_n, job.n, std::max<Count>(cores / ceil_div(job.m, rows), 1));
-    const std::pair cost{rows * columns, rows + columns};
-    if (cost >= best) continue;
-    best = cost;
-    plan.m = plan.tiling.single_m = rows;
-    plan.n = plan.tiling.single_n = columns;
+  std::tuple best{kNever, kNever, kNever};
+  for (const Count rows : shares(job.single_m, job.m, job.base_m)) {
+    for (const Count columns : shares(job.single_n, job.n, job.base_n)) {
+      // Many kernels take no care of a short last share, so even ones are preferred.
+      const bool is_even = job.m % rows == 0 && job.n % columns == 0;
+      const std::tuple cost{std::max(cores, ceil_div(job.m, rows) * ceil_div(job.n, columns)), rows * columns * (is_even ? 2 : 3), rows + columns};
+      if (cost >= best) continue;
+      best = cost;
+      plan.m = plan.tiling.single_m = rows;
+      plan.n = plan.tiling.single_n = columns;
+    }
   }
   plan.choose_tiling(platform_.core, 1);
   job.walks_n = plan.default_order() == Axis::n;

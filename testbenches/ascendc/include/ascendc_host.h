@@ -50,6 +50,7 @@ inline aclError aclrtMemcpyAsync(void* to, size_t room, const void* from, size_t
 inline aclError aclrtMemset(void* to, size_t room, int32_t value, size_t bytes) {
   return bytes > room ? ACL_ERROR_INVALID_PARAM : (std::memset(to, value, bytes), ACL_SUCCESS);
 }
+inline int memcpy_s(void* to, size_t room, const void* from, size_t bytes) { return aclrtMemcpy(to, room, from, bytes, {}); }
 inline float aclFloat16ToFloat(aclFloat16 bits) { return AscendC::Sim::bits_as<half>(bits); }
 inline aclFloat16 aclFloatToFloat16(float value) { return AscendC::Sim::bits_as<aclFloat16>(half(value)); }
 
@@ -57,9 +58,22 @@ namespace optiling {
 using ::TCubeTiling, ::SoftMaxTiling;
 }
 
+// Host code has these as enumerators.
+#undef DT_FLOAT16
+#undef DT_BF16
+#undef DT_FLOAT
+#undef DT_INT8
+#undef DT_INT16
+#undef DT_INT32
+#undef DT_INT4
+
 namespace ge {
+enum DataType { DT_FLOAT, DT_FLOAT16, DT_INT8, DT_INT32, DT_INT16 = 6, DT_BF16 = 27 };
 struct Shape {
-  Shape(std::vector<int64_t> = {}) {}
+  Shape(std::vector<int64_t> sizes = {}) : dims(std::move(sizes)) {}
+  size_t GetDimNum() const { return dims.size(); }
+  int64_t GetDim(size_t axis) const { return dims.at(axis); }
+  std::vector<int64_t> dims;
 };
 }  // namespace ge
 
@@ -115,13 +129,6 @@ struct PlatformAscendCManager {
 
 namespace matmul_tiling {
 using AscendC::TPosition, ::CubeFormat;
-#undef DT_FLOAT16
-#undef DT_BF16
-#undef DT_FLOAT
-#undef DT_INT8
-#undef DT_INT16
-#undef DT_INT32
-#undef DT_INT4
 enum class DataType { DT_FLOAT16, DT_BF16, DT_BFLOAT16 = DT_BF16, DT_FLOAT, DT_INT8, DT_INT16, DT_INT32 };
 enum class MatrixTraverse { NOSET, FIRSTM, FIRSTN };
 
@@ -193,4 +200,5 @@ class MultiCoreMatmulTiling {
   int32_t cores_ = 1, m_ = 0, n_ = 0, ka_ = 0, kb_ = 0;
 };
 using MatmulApiTiling = MultiCoreMatmulTiling;
+using BatchMatmulTiling = MultiCoreMatmulTiling;
 }  // namespace matmul_tiling

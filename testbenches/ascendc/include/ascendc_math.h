@@ -150,6 +150,9 @@ void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTe
   SwiGLU(dst, src0, src1, beta, count, at);
 }
 
+template <class T, bool = false>
+void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, float beta, const LocalTensor<uint8_t>& = {}, Sim::At at = {}) { SwiGLU(dst, src0, src1, beta, src0.GetSize(), at); }
+
 struct SoftMaxShapeInfo {
   uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0;
 };

@@ -380,7 +380,7 @@ auto register_matmuls(At at, TPipe* pipe, Object& object, Tiling* tiling, Rest&&
 namespace matmul = AscendC;
 
 // In a kernel for both kinds of core, the vector cores make the calls and the cube core serves them.
-#define ATLASIM_TEXT(words) #words
+#define ATLASIM_TEXT(...) #__VA_ARGS__
 #define ATLASIM_IS_DEFINED(name) (sizeof ATLASIM_TEXT(name) != sizeof #name)
 #define REGIST_MATMUL_OBJ(pipe, workspace, ...)                                                            \
   AscendC::Sim::register_matmuls({}, pipe, __VA_ARGS__);                                                   \

@@ -1,6 +1,6 @@
 # The L2 CacheMode study in Ascend C, with y and z in cache mode normal.
 kernel: ascendc
-source: cache_mode.asc
+source: cachemode.asc
 entry: add<false>
 blocks: 40
 arguments:

@@ -1,6 +1,6 @@
 # The L2 CacheMode study in Ascend C, with y and z in cache mode disable.
 kernel: ascendc
-source: cache_mode.asc
+source: cachemode.asc
 entry: add<true>
 blocks: 40
 arguments:
