@@ -11,6 +11,6 @@ set_target_properties(atlasim_platforms PROPERTIES UNITY_BUILD ON UNITY_BUILD_BA
 add_library(atlasim_archive STATIC $<TARGET_OBJECTS:atlasim_models> $<TARGET_OBJECTS:atlasim_platforms>)
 set_target_properties(atlasim_archive PROPERTIES OUTPUT_NAME atlasim)
 add_library(atlasim_library INTERFACE)
-target_link_libraries(atlasim_library INTERFACE $<LINK_LIBRARY:WHOLE_ARCHIVE,atlasim_archive> atlasim_headers)
+target_link_libraries(atlasim_library INTERFACE -Wl,--whole-archive atlasim_archive -Wl,--no-whole-archive atlasim_headers)
 set_target_properties(atlasim_library PROPERTIES EXPORT_NAME atlasim)
 add_library(atlasim::atlasim ALIAS atlasim_library)
