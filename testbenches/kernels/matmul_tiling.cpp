@@ -29,7 +29,7 @@ void branch(Candidates& candidates, Count Tiling::*field, Values values) {
 std::vector<Count> sizes_for(Count extent, Count least, Count most) {
   std::vector<Count> sizes;
   for (Count size = least; size <= most && (sizes.empty() || size / 2 < extent); size *= 2) {
-    sizes.insert(sizes.begin(), std::min(size, round_up(extent, least)));
+    sizes.insert(sizes.begin(), std::min(size, round_up(std::max<Count>(extent, 1), least)));
   }
   return sizes;
 }
