@@ -95,12 +95,12 @@ TEST_F(Ascendc, MoreBlocksThanCoresTakeTurnsAndFilesComeBack) {
 
   std::filesystem::rename(scratch / "run", scratch / "first");
   EXPECT_EQ(scratch.run((scratch / "first/config.yaml").string()), first);
-  const auto expecting = [&](const char* file) -> Arguments {
-    return {"--set", fmt::format("workload.arguments=[{{tensor: x, file: first/x.npy}}, {{tensor: y, dtype: fp32, file: first/y.bin}},"
-                                 "{{tensor: z, dtype: fp32, expect: first/{}}}, 64]", file)};
+  const auto expecting = [&](const char* file) {
+    return source(kAdd) + fmt::format("blocks: 100\narguments: [{{tensor: x, file: first/x.npy}}, {{tensor: y, dtype: fp32, file: first/y.bin}},"
+ "{{tensor: z, dtype: fp32, expect: first/{}}}, 64]", file);
   };
-  EXPECT_EQ(scratch.run(workload, expecting("z.bin")), first);
-  EXPECT_CONTAINS(scratch.refusal(workload, expecting("y.bin"), 3), "wrong data: element 0 of z");
+  EXPECT_EQ(scratch.run(expecting("z.bin")), first);
+  EXPECT_CONTAINS(scratch.refusal(expecting("y.bin"), {}, 3), "wrong data: element 0 of z");
 }
 
 TEST_F(Ascendc, BadWorkloadsAreRefused) {
@@ -250,6 +250,7 @@ TEST_F(Ascendc, HostMainGivesTheLaunchOrIsPassedOver) {
 
 TEST_F(Ascendc, VectorInstructionsGiveTheirValues) {
   scratch.run(source(R"(
+    // Checks elements.
     #define EACH(count, condition) for (int i = 0; i < count; ++i) assert(condition)
     __global__ void k(__gm__ half* memory) {
       LocalMemAllocator<> ub;
@@ -365,6 +366,11 @@ TEST_F(AscendcProduct, ByVectorCoresThatCallOnTheirCube) {
     })") + "blocks: 1\n" + operands() + "- tiling: {M: 48, N: 96, Ka: 64, singleCoreM: 48, singleCoreN: 48, baseM: 16, baseN: 48}", {"--check-data"});
   EXPECT_EQ(result["ascendc"]["core"], "mix");
   EXPECT_TRUE(saved<float>("c.bin") == product(20));
+}
+
+TEST_F(Ascendc, TilingOfOneRowIsChosen) {
+  const Json result = scratch.run("{kernel: matmul, shape: {m: 1, n: 64, k: 64}, dtype: {a: fp16, b: fp16, c: fp32}, tiling: {singleCoreM: 1, singleCoreN: 1}}", {"--check-data"});
+  EXPECT_EQ(at(result, "check.compared_bytes"), 64 * 4);
 }
 
 TEST_F(Ascendc, CubeAndVectorCoresMeetAtCrossCoreFlags) {

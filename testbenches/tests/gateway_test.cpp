@@ -168,6 +168,9 @@ TEST(Gateway, RefusesWhatLiesOutsideMemory) {
 }
 
 TEST(Library, ExamplesBuildAgainstTheInstalledPackage) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the installed library would need the sanitizers too";
+#endif
   const Scratch scratch;
   std::filesystem::copy(source_file("testbenches/examples"), scratch / "examples");
   for (const Arguments& command : {Arguments{"cmake", "--install", build_folder(), "--prefix", scratch / "prefix"},
