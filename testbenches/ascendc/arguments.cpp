@@ -230,7 +230,8 @@ std::string Argument::preamble(const std::string& registered, bool gets_tiling_d
 std::string Argument::binding(const std::string& registered, bool gets_tiling_data, Count cores) const {
   if (kind_ != Kind::tiling) return "AscendC::Sim::Plain{}";
   std::string statements;
-  if (struct_name(registered, gets_tiling_data) == "AtlasimTiling") statements = blame(fields_.begin()->second.origin) + "ATLASIM_REQUIRE_OWN_GET_TILING_DATA;";
+  if (struct_name(registered, gets_tiling_data) == "AtlasimTiling")
+    statements = blame(fields_.begin()->second.origin) + "ATLASIM_REQUIRE_OWN_GET_TILING_DATA;";
   std::set<std::string> groups{""};
   for (const auto& [path, field] : fields_) {
     statements += blame(field.origin);

@@ -225,7 +225,8 @@ class AscendcKernel final : public Kernel {
   void generate(const std::string& before, const std::string& after) {
     cpp_ = "#include <kernel_operator.h>\n" + before;
     const std::string tiling = registered_tiling();
-    cpp_ += fmt::format("#ifndef ATLASIM_TILING\n#define ATLASIM_TILING {}\n#endif\n", tiling.empty() ? "the_workload_gives_no_tiling" : tiling);
+    cpp_ += fmt::format("#ifndef ATLASIM_TILING\n#define ATLASIM_TILING {}\n#endif\n",
+                        tiling.empty() ? "the_workload_gives_no_tiling" : tiling);
     for (const std::string& header : headers_) cpp_ += fmt::format("#include {}\n", literal(header));
     if (!headers_.empty()) cpp_ += "namespace optiling {}\nusing namespace optiling;\n";
     cpp_ += source_->as_cpp(uses_main_) + blame(entry_origin_) + "extern \"C\" ATLASIM_EXPORT " + after + '\n';

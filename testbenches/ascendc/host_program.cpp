@@ -82,7 +82,8 @@ void HostProgram::choose_tiling(device::MatmulJob& job, device::Size cores) {
   // A kernel takes one rectangle on each core, so the shares are settled first: those that load least.
   const auto shares = [cores](Count given, Count whole, Count base) {
     std::set<Count> sizes;
-    for (Count parts = 1; parts <= cores; ++parts) sizes.insert(std::min(whole, round_up(ceil_div(whole, parts), std::max<Count>(base, 16))));
+    for (Count parts = 1; parts <= cores; ++parts)
+      sizes.insert(std::min(whole, round_up(ceil_div(whole, parts), std::max<Count>(base, 16))));
     return given != 0 ? std::set{given} : sizes;
   };
   std::tuple best{kNever, kNever, kNever};
@@ -90,7 +91,8 @@ void HostProgram::choose_tiling(device::MatmulJob& job, device::Size cores) {
     for (const Count columns : shares(job.single_n, job.n, job.base_n)) {
       // Many kernels take no care of a short last share, so even ones are preferred.
       const bool is_even = job.m % rows == 0 && job.n % columns == 0;
-      const std::tuple cost{std::max(cores, ceil_div(job.m, rows) * ceil_div(job.n, columns)), rows * columns * (is_even ? 2 : 3), rows + columns};
+      const std::tuple cost{std::max(cores, ceil_div(job.m, rows) * ceil_div(job.n, columns)),
+                            rows * columns * (is_even ? 2 : 3), rows + columns};
       if (cost >= best) continue;
       best = cost;
       plan.m = plan.tiling.single_m = rows;

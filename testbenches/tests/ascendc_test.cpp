@@ -56,16 +56,19 @@ TEST_F(Ascendc, StudiesTakeAsLongAsTheBuiltInKernels) {
   for (const std::string study : {"preload-off", "preload-on", "cachemode-disable", "cachemode-normal"}) {
     if (study == "cachemode-normal" && !full_suite()) continue;
     const double built_in = at(scratch.run(source_file("stimuli/" + study + ".yaml")), "time_us");
-    EXPECT_NEAR(at(scratch.run(source_file("stimuli/ascendc/" + study + ".yaml")), "time_us"), built_in, 0.03 * built_in) << study;
+    EXPECT_NEAR(at(scratch.run(source_file("stimuli/ascendc/" + study + ".yaml")), "time_us"), built_in,
+                0.03 * built_in)
+        << study;
   }
 }
 
 TEST_F(Ascendc, CacheModeStudyAdds) {
-  const Json result = scratch.run(source_file("stimuli/ascendc/cachemode-disable.yaml"),
-      {"--check-data", "--set", "workload.blocks=3", "--set",
-       "workload.arguments=[{tensor: x, dtype: fp32, shape: [192, 384], fill: random, save: x.bin},"
-       "{tensor: y, dtype: fp32, shape: [192, 1152], fill: random, save: y.bin},"
-       "{tensor: z, dtype: fp32, shape: [192, 1152], save: z.bin}, 192]"});
+  const Json result =
+      scratch.run(source_file("stimuli/ascendc/cachemode-disable.yaml"),
+                  {"--check-data", "--set", "workload.blocks=3", "--set",
+                   "workload.arguments=[{tensor: x, dtype: fp32, shape: [192, 384], fill: random, save: x.bin},"
+                   "{tensor: y, dtype: fp32, shape: [192, 1152], fill: random, save: y.bin},"
+                   "{tensor: z, dtype: fp32, shape: [192, 1152], save: z.bin}, 192]"});
   EXPECT_EQ(at(result, "check.compared_bytes"), 192 * 1152 * 4);
   const auto x = saved<float>("x.bin");
   auto sums = saved<float>("y.bin");
@@ -76,9 +79,11 @@ TEST_F(Ascendc, CacheModeStudyAdds) {
 // The check compares two products that share no code: the schedule's, through memory, and the plain one.
 TEST_F(Ascendc, PreloadStudyMultiplies) {
   const int blocks = full_suite() ? 24 : 1;
-  const Json result = scratch.run(source_file("stimuli/ascendc/preload-on.yaml"), {"--check-data", "--set", fmt::format("workload.blocks={}", blocks)});
+  const Json result = scratch.run(source_file("stimuli/ascendc/preload-on.yaml"),
+                                  {"--check-data", "--set", fmt::format("workload.blocks={}", blocks)});
   EXPECT_EQ(at(result, "check.compared_bytes"), blocks * 128 * 1024 * 4);
-  EXPECT_CONTAINS(scratch.refusal(source_file("stimuli/ascendc/preload-on.yaml"), {"--set", "workload.arguments.3.tiling.depthB1=8"}, 3),
+  EXPECT_CONTAINS(scratch.refusal(source_file("stimuli/ascendc/preload-on.yaml"),
+                                  {"--set", "workload.arguments.3.tiling.depthB1=8"}, 3),
                   "preload needs its operand double buffered");
 }
 
@@ -96,8 +101,11 @@ TEST_F(Ascendc, MoreBlocksThanCoresTakeTurnsAndFilesComeBack) {
   std::filesystem::rename(scratch / "run", scratch / "first");
   EXPECT_EQ(scratch.run((scratch / "first/config.yaml").string()), first);
   const auto expecting = [&](const char* file) {
-    return source(kAdd) + fmt::format("blocks: 100\narguments: [{{tensor: x, file: first/x.npy}}, {{tensor: y, dtype: fp32, file: first/y.bin}},"
- "{{tensor: z, dtype: fp32, expect: first/{}}}, 64]", file);
+    return source(kAdd) + fmt::format(
+                              "blocks: 100\narguments: [{{tensor: x, file: first/x.npy}}, {{tensor: y, dtype: fp32, "
+                              "file: first/y.bin}},"
+                              "{{tensor: z, dtype: fp32, expect: first/{}}}, 64]",
+                              file);
   };
   EXPECT_EQ(scratch.run(expecting("z.bin")), first);
   EXPECT_CONTAINS(scratch.refusal(expecting("y.bin"), {}, 3), "wrong data: element 0 of z");
@@ -136,9 +144,11 @@ TEST_F(Ascendc, CacheFollowsIncludedFiles) {
   const std::string compiler = scratch.write("compiler", "#!/bin/sh\necho >> calls\nexec c++ \"$@\"\n");
   std::filesystem::permissions(compiler, std::filesystem::perms::owner_all);
   setenv("CXX", compiler.c_str(), 1);
-  scratch.write("k.asc", "\xEF\xBB\xBF#include \"value.h\"\r\n__global__ void k(__gm__ int* z) { *z = kValue * TIMES; }\r\n");
-  const std::string workload = "{kernel: ascendc, source: k.asc, include_paths: ['my headers'], defines: [TIMES=2], blocks: 1,\n"
-                               " arguments: [{tensor: z, dtype: int32, shape: 1, save: z.bin}]}";
+  scratch.write("k.asc",
+                "\xEF\xBB\xBF#include \"value.h\"\r\n__global__ void k(__gm__ int* z) { *z = kValue * TIMES; }\r\n");
+  const std::string workload =
+      "{kernel: ascendc, source: k.asc, include_paths: ['my headers'], defines: [TIMES=2], blocks: 1,\n"
+      " arguments: [{tensor: z, dtype: int32, shape: 1, save: z.bin}]}";
   for (const auto& [value, calls] : {std::pair{3, 1U}, {3, 1U}, {4, 2U}}) {
     scratch.write("my headers/value.h", fmt::format("constexpr int kValue = {};", value));
     scratch.run(workload);
@@ -172,10 +182,12 @@ TEST_F(Ascendc, FaultsNameTheirLine) {
     })") + "blocks: 2\nhazards: true\narguments: [{tensor: x, dtype: fp32, shape: 1048576}, 20, 0]";
   scratch.run(workload);  // Exactly full is no fault.
   int line = 4;
-  for (const char* what : {"waits for flag 1", "unbalanced flag", "UB overflows: the kernel needs 196640 B", "out of bounds: 256 B from byte 4194080 of x",
-                           "its tensor ends at byte 256", "hazard", "is a FreeTensor missing?", "is an EnQue missing?", "crashed after this line: a bad pointer",
-                           "division by zero", "a full stack", "whose values this run does not work out", "a pointer reaches byte 5242880 of x",
-                           "multiple of 32 B", "assertion failed: zero > 0", "a signal from other cores"}) {
+  for (const char* what : {"waits for flag 1", "unbalanced flag", "UB overflows: the kernel needs 196640 B",
+                           "out of bounds: 256 B from byte 4194080 of x", "its tensor ends at byte 256", "hazard",
+                           "is a FreeTensor missing?", "is an EnQue missing?", "crashed after this line: a bad pointer",
+                           "division by zero", "a full stack", "whose values this run does not work out",
+                           "a pointer reaches byte 5242880 of x", "multiple of 32 B", "assertion failed: zero > 0",
+                           "a signal from other cores"}) {
     const std::string message = scratch.refusal(workload, {"--set", fmt::format("workload.arguments.1={}", line)}, 3);
     EXPECT_CONTAINS(message, what);
     EXPECT_CONTAINS(message, fmt::format("k.asc:{}:", line++));
@@ -199,10 +211,12 @@ TEST_F(Ascendc, KernelThatReadsAValueGetsTheRealOne) {
       assert(block_idx == before);
       DataCopy(t, sum, 8);
       for (int i = 0; i < t.GetValue(1); ++i) DataCopyPad(t[0], in, {1, 4, 0, 0, 0}, {true, 1, 0, 0}), t.SetValue(1, sum.GetValue(1));
-    })") + "blocks: 3\narguments: [{tensor: x, dtype: int32, shape: 8}, {tensor: large, dtype: int32, shape: 4000000, fill: 0}]";
+    })") + "blocks: 3\narguments: [{tensor: x, dtype: int32, shape: 8}, {tensor: large, dtype: int32, shape: 4000000, "
+           "fill: 0}]";
   const Json result = scratch.run(workload, {"--set", "workload.arguments.0.values=[9, 5, 0, 0, 0, 0, 0, 0]"});
   EXPECT_EQ(at(result, "traffic.read_bytes"), 3 * (64 + 3 * 5 * 4));
-  EXPECT_CONTAINS(scratch.atlasim({"run", scratch.write("blank.yaml", workload)}).err, "it loads x, for which the workload gives no");
+  EXPECT_CONTAINS(scratch.atlasim({"run", scratch.write("blank.yaml", workload)}).err,
+                  "it loads x, for which the workload gives no");
 }
 
 TEST_F(Ascendc, TilingsAreFilledByName) {
@@ -213,12 +227,15 @@ TEST_F(Ascendc, TilingsAreFilledByName) {
       if (TILING_KEY_IS(7)) z[0] = t.small * t.scale + t.inner.sizes[1];
     }
     template <int times> __global__ void by_value(__gm__ float* z, Own t) { z[0] = times * (t.small * t.scale + t.inner.sizes[1]); })") +
-      "tiling_key: 7\nblocks: 1\narguments:\n- {tensor: z, dtype: fp32, shape: 1, save: z.bin}\n- tiling: {small: 3, scale: 0.5, inner: {sizes: [1, -10]}}";
+                               "tiling_key: 7\nblocks: 1\narguments:\n- {tensor: z, dtype: fp32, shape: 1, save: "
+                               "z.bin}\n- tiling: {small: 3, scale: 0.5, inner: {sizes: [1, -10]}}";
   scratch.run(workload, {"--set", "workload.entry=generated"});
   EXPECT_EQ(saved<float>("z.bin"), std::vector{-8.5F});
   scratch.run(workload, {"--set", "workload.entry=by_value<2>"});
   EXPECT_EQ(saved<float>("z.bin"), std::vector{-17.0F});
-  EXPECT_CONTAINS(scratch.refusal(workload, {"--set", "workload.entry=by_value<2>", "--set", "workload.arguments.1.tiling.small=256"}), "does not fit its field");
+  EXPECT_CONTAINS(scratch.refusal(workload, {"--set", "workload.entry=by_value<2>", "--set",
+                                             "workload.arguments.1.tiling.small=256"}),
+                  "does not fit its field");
   EXPECT_CONTAINS(scratch.refusal(workload), "the source defines generated, by_value");
 }
 
@@ -242,7 +259,9 @@ TEST_F(Ascendc, HostMainGivesTheLaunchOrIsPassedOver) {
   const std::string workload = scratch.write("w.yaml", "{kernel: ascendc, source: k.asc}");
   EXPECT_EQ(scratch.run(workload)["ascendc"].dump(), R"({"blocks":2,"core":"cube"})");
   EXPECT_CONTAINS(scratch.atlasim({"run", workload, "--set", "workload.entry=twice"}).out, "} holds 40 20");
-  EXPECT_CONTAINS(scratch.refusal(workload, {"--set", "workload.entry=twice", "--set", "workload.main_arguments=fail"}, 3), "main returned 1");
+  EXPECT_CONTAINS(
+      scratch.refusal(workload, {"--set", "workload.entry=twice", "--set", "workload.main_arguments=fail"}, 3),
+      "main returned 1");
   scratch.run(workload, {"--set", "workload.entry=twice", "--set", "workload.blocks=2", "--set",
                          "workload.arguments=[{tensor: z, dtype: int32, values: [1, 2, 3], save: z.bin}]"});
   EXPECT_EQ(saved<int>("z.bin"), (std::vector{2, 4, 3}));
@@ -257,7 +276,7 @@ TEST_F(Ascendc, VectorInstructionsGiveTheirValues) {
       auto x = ub.Alloc<float, 128>(), y = ub.Alloc<float, 128>(), z = ub.Alloc<float, 256>();
       auto whole = ub.Alloc<int32_t, 128>(); auto h = ub.Alloc<half, 128>(); auto bits = ub.Alloc<uint8_t, 32>();
       ArithProgression(x, -2.5f, 0.5f, 128), Duplicate(y, 3.0f, 128);
-      z = x * y, Adds(z, z, 1.0f, 100);
+      auto low = z; low.SetSize(128), low = x * y, Adds(z, z, 1.0f, 100);
       EACH(128, z(i) == (i * 0.5f - 2.5f) * 3 + (i < 100));
       Exp(z, x, 16), Ln(z, z, 16), Sqrt(z[16], x[8], 8);
       EACH(16, std::abs(z(i) - x(i)) < 1e-6 && z(21) == 2);
@@ -304,8 +323,10 @@ class AscendcProduct : public Ascendc {
     std::string b;
     for (int i = 0; i < kM * kK; ++i) a += fmt::format("{},", element(i));
     for (int i = 0; i < kK * kN; ++i) b += fmt::format("{},", element(i + 5));
-    return fmt::format("arguments:\n- {{tensor: a, dtype: fp16, values: [{}]}}\n- {{tensor: b, dtype: fp16, values: [{}]}}\n"
-                       "- {{tensor: c, dtype: fp32, shape: [{}, {}], save: c.bin}}\n", a, b, kM, kN);
+    return fmt::format(
+        "arguments:\n- {{tensor: a, dtype: fp16, values: [{}]}}\n- {{tensor: b, dtype: fp16, values: [{}]}}\n"
+        "- {{tensor: c, dtype: fp32, shape: [{}, {}], save: c.bin}}\n",
+        a, b, kM, kN);
   }
   static std::vector<float> product(float floor) {
     std::vector<float> c(std::size_t{kM} * kN);
@@ -339,13 +360,15 @@ TEST_F(AscendcProduct, ByLoadDataMmadAndFixpipe) {
         Mmad(sums, a2, b2, MmadParams(48, 96, 32, 2 + half_of_k, false, half_of_k == 0));
       }
       Fixpipe(gc, sums, FixpipeParamsV220(96, 48, 48, 96, true, NoQuant, 0, 1, 0, 0, 3));
-    })") + "blocks: 1\n" + operands(), {"--check-data"});
+    })") + "blocks: 1\n" + operands(),
+                                  {"--check-data"});
   EXPECT_TRUE(saved<float>("c.bin") == product(0));
   EXPECT_EQ(at(result, "check.compared_bytes"), kM * kN * 4);
 }
 
 TEST_F(AscendcProduct, ByVectorCoresThatCallOnTheirCube) {
-  const Json result = scratch.run(source(R"(
+  const Json result = scratch.run(
+      source(R"(
     template <class T, TPosition at = TPosition::GM> using Type = MatmulType<at, CubeFormat::ND, T>;
     __global__ void k(__gm__ half* a, __gm__ half* b, __gm__ float* c, TCubeTiling t) {
       TPipe pipe; TQue<TPosition::VECOUT, 1> out;
@@ -363,13 +386,18 @@ TEST_F(AscendcProduct, ByVectorCoresThatCallOnTheirCube) {
         DataCopy(gc[row * 96], block, {16, 6, 0, 6});
         out.FreeTensor(block);
       }
-    })") + "blocks: 1\n" + operands() + "- tiling: {M: 48, N: 96, Ka: 64, singleCoreM: 48, singleCoreN: 48, baseM: 16, baseN: 48}", {"--check-data"});
+    })") + "blocks: 1\n" +
+          operands() + "- tiling: {M: 48, N: 96, Ka: 64, singleCoreM: 48, singleCoreN: 48, baseM: 16, baseN: 48}",
+      {"--check-data"});
   EXPECT_EQ(result["ascendc"]["core"], "mix");
   EXPECT_TRUE(saved<float>("c.bin") == product(20));
 }
 
 TEST_F(Ascendc, TilingOfOneRowIsChosen) {
-  const Json result = scratch.run("{kernel: matmul, shape: {m: 1, n: 64, k: 64}, dtype: {a: fp16, b: fp16, c: fp32}, tiling: {singleCoreM: 1, singleCoreN: 1}}", {"--check-data"});
+  const Json result = scratch.run(
+      "{kernel: matmul, shape: {m: 1, n: 64, k: 64}, dtype: {a: fp16, b: fp16, c: fp32}, tiling: {singleCoreM: 1, "
+      "singleCoreN: 1}}",
+      {"--check-data"});
   EXPECT_EQ(at(result, "check.compared_bytes"), 64 * 4);
 }
 

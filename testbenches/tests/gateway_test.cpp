@@ -15,7 +15,8 @@ class OutsideInitiator : public sc_core::sc_module {
  public:
   using Payload = tlm::tlm_generic_payload;
 
-  OutsideInitiator(const sc_core::sc_module_name& name, const std::function<void(OutsideInitiator&)>& script) : sc_module(name) {
+  OutsideInitiator(const sc_core::sc_module_name& name, const std::function<void(OutsideInitiator&)>& script)
+      : sc_module(name) {
     socket.register_nb_transport_bw(this, &OutsideInitiator::on_backward);
     sc_core::sc_spawn([this, script] {
       script(*this);
@@ -71,7 +72,9 @@ std::string faults_on(const std::string& preset, const std::function<void(Outsid
     const Platform platform(preset);
     Chip chip("chip", platform.config(), {.carries_data = true, .has_cores = false});
     ChipGateway gateway("gateway", chip);
-    OutsideInitiator initiator("initiator", [&](OutsideInitiator& self) { script(self, platform.config().dies * platform.config().dram.capacity()); });
+    OutsideInitiator initiator("initiator", [&](OutsideInitiator& self) {
+      script(self, platform.config().dies * platform.config().dram.capacity());
+    });
     initiator.socket.bind(gateway.socket);
     sc_core::sc_start();
     initiator.expect(initiator.has_finished && chip.context.transactions.in_use() == 0, "it hung");
@@ -127,7 +130,8 @@ void access_at_random(OutsideInitiator& initiator, Bytes memory) {
 }
 
 TEST(Gateway, BehavesAsAnArrayOfBytes) {
-  for (const char* preset : {"atlas-a2", "atlas-a3", "h100", "hbm2-stack"}) EXPECT_EQ(faults_on(preset, access_at_random), "") << preset;
+  for (const char* preset : {"atlas-a2", "atlas-a3", "h100", "hbm2-stack"})
+    EXPECT_EQ(faults_on(preset, access_at_random), "") << preset;
 }
 
 TEST(Gateway, OverlapsRequests) {
@@ -160,8 +164,10 @@ TEST(Gateway, RefusesWhatLiesOutsideMemory) {
       initiator.socket->b_transport(payloads[0], delay);
       initiator.begin(payloads[1]);
       initiator.drain();
-      for (auto& payload : payloads) initiator.expect(payload.get_response_status() == status, payload.get_response_string());
-      initiator.expect(initiator.socket->transport_dbg(payloads[0]) == (address < memory ? memory - address : 0), "debug count");
+      for (auto& payload : payloads)
+        initiator.expect(payload.get_response_status() == status, payload.get_response_string());
+      initiator.expect(initiator.socket->transport_dbg(payloads[0]) == (address < memory ? memory - address : 0),
+                       "debug count");
     }
   };
   EXPECT_EQ(faults_on("atlas-a2", script), "");
@@ -173,9 +179,10 @@ TEST(Library, ExamplesBuildAgainstTheInstalledPackage) {
 #endif
   const Scratch scratch;
   std::filesystem::copy(source_file("testbenches/examples"), scratch / "examples");
-  for (const Arguments& command : {Arguments{"cmake", "--install", build_folder(), "--prefix", scratch / "prefix"},
-                                   {"cmake", "-S", "examples", "-B", "build", "-DCMAKE_PREFIX_PATH=" + (scratch / "prefix").string()},
-                                   {"cmake", "--build", "build"}}) {
+  for (const Arguments& command :
+       {Arguments{"cmake", "--install", build_folder(), "--prefix", scratch / "prefix"},
+        {"cmake", "-S", "examples", "-B", "build", "-DCMAKE_PREFIX_PATH=" + (scratch / "prefix").string()},
+        {"cmake", "--build", "build"}}) {
     const Outcome outcome = scratch.execute(command);
     ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
   }

@@ -135,6 +135,7 @@ const Signature* bind(void (*kernel)(Parameters...), Launch& launch, const Argum
 
 // A source with a GET_TILING_DATA of its own expects a layout of its own.
 #define ATLASIM_EXPANDED_SIZE(...) sizeof ATLASIM_TEXT(__VA_ARGS__)
-#define ATLASIM_REQUIRE_OWN_GET_TILING_DATA \
-  static_assert(ATLASIM_EXPANDED_SIZE(GET_TILING_DATA(a, b)) == ATLASIM_EXPANDED_SIZE(GET_TILING_DATA_WITH_STRUCT(ATLASIM_TILING, a, b)), \
+#define ATLASIM_REQUIRE_OWN_GET_TILING_DATA                                                   \
+  static_assert(ATLASIM_EXPANDED_SIZE(GET_TILING_DATA(a, b)) ==                               \
+                    ATLASIM_EXPANDED_SIZE(GET_TILING_DATA_WITH_STRUCT(ATLASIM_TILING, a, b)), \
                 "atlasim: the source defines GET_TILING_DATA itself: give the tiling a `type`")

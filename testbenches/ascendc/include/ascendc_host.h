@@ -50,7 +50,9 @@ inline aclError aclrtMemcpyAsync(void* to, size_t room, const void* from, size_t
 inline aclError aclrtMemset(void* to, size_t room, int32_t value, size_t bytes) {
   return bytes > room ? ACL_ERROR_INVALID_PARAM : (std::memset(to, value, bytes), ACL_SUCCESS);
 }
-inline int memcpy_s(void* to, size_t room, const void* from, size_t bytes) { return aclrtMemcpy(to, room, from, bytes, {}); }
+inline int memcpy_s(void* to, size_t room, const void* from, size_t bytes) {
+  return aclrtMemcpy(to, room, from, bytes, {});
+}
 inline float aclFloat16ToFloat(aclFloat16 bits) { return AscendC::Sim::bits_as<half>(bits); }
 inline aclFloat16 aclFloatToFloat16(float value) { return AscendC::Sim::bits_as<aclFloat16>(half(value)); }
 
@@ -79,11 +81,23 @@ struct Shape {
 
 namespace AscendC {
 // No function here uses its scratch space, so each asks for one repeat of it.
-#define ATLASIM_SCRATCH(Name) \
-  template <class... Any> uint32_t Get##Name##MinTmpSize(const Any&...) { return 256; } \
-  template <class... Any> uint32_t Get##Name##MaxTmpSize(const Any&...) { return 256; } \
-  template <class... Any> void Get##Name##MaxMinTmpSize(Any&&... all) { Sim::ask_for_scratch(all...); } \
-  template <class... Any> void Get##Name##TmpSize(Any&&... all) { Sim::ask_for_scratch(all...); }
+#define ATLASIM_SCRATCH(Name)                     \
+  template <class... Any>                         \
+  uint32_t Get##Name##MinTmpSize(const Any&...) { \
+    return 256;                                   \
+  }                                               \
+  template <class... Any>                         \
+  uint32_t Get##Name##MaxTmpSize(const Any&...) { \
+    return 256;                                   \
+  }                                               \
+  template <class... Any>                         \
+  void Get##Name##MaxMinTmpSize(Any&&... all) {   \
+    Sim::ask_for_scratch(all...);                 \
+  }                                               \
+  template <class... Any>                         \
+  void Get##Name##TmpSize(Any&&... all) {         \
+    Sim::ask_for_scratch(all...);                 \
+  }
 namespace Sim {
 /// Sets the last two variables of 32 bits, which are the most and the least.
 template <class... Any>
@@ -96,14 +110,18 @@ void ask_for_scratch(Any&... all) {
   *most = *least = 256;
 }
 }  // namespace Sim
-#define ATLASIM_SCRATCHES(a, b, c, d, e, f) ATLASIM_SCRATCH(a) ATLASIM_SCRATCH(b) ATLASIM_SCRATCH(c) ATLASIM_SCRATCH(d) ATLASIM_SCRATCH(e) ATLASIM_SCRATCH(f)
+#define ATLASIM_SCRATCHES(a, b, c, d, e, f) \
+  ATLASIM_SCRATCH(a) ATLASIM_SCRATCH(b) ATLASIM_SCRATCH(c) ATLASIM_SCRATCH(d) ATLASIM_SCRATCH(e) ATLASIM_SCRATCH(f)
 // clang-format off
 ATLASIM_SCRATCHES(Sigmoid, Silu, Swish, Gelu, GeGLU, SwiGLU) ATLASIM_SCRATCHES(SoftMax, SoftMaxFlashV2, Tanh, Erf, Erfc, Exp)
 ATLASIM_SCRATCHES(Sin, Cos, Tan, Asin, Acos, Atan) ATLASIM_SCRATCHES(Sinh, Cosh, Asinh, Acosh, Atanh, Log)
 ATLASIM_SCRATCHES(Floor, Ceil, Round, Trunc, Frac, Sign) ATLASIM_SCRATCHES(Power, Fmod, Xor, Clamp, Axpy, BroadCast)
 ATLASIM_SCRATCHES(Sum, Mean, ReduceSum, ReduceMax, ReduceMin, ReduceMean)
-// clang-format on
-enum class ReducePattern { AR, RA };
+    // clang-format on
+    enum class ReducePattern {
+      AR,
+      RA
+    };
 }  // namespace AscendC
 
 namespace platform_ascendc {
@@ -165,10 +183,18 @@ class MultiCoreMatmulTiling {
   template <class... Any>
   void SetMatmulConfigParams(const Any&...) {}
   int32_t SetBatchNum(int32_t count) { return shape_.BatchNum = count, 0; }
-  int32_t SetBatchInfoForNormal(int32_t inA, int32_t inB, int32_t, int32_t, int32_t) { return shape_.ALayoutInfoB = inA, shape_.BLayoutInfoB = inB, shape_.CLayoutInfoB = inA > inB ? inA : inB, 0; }
-  int32_t SetALayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d) { return lay_out(&shape_.ALayoutInfoB, {b, s, n, g, d}); }
-  int32_t SetBLayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d) { return lay_out(&shape_.BLayoutInfoB, {b, s, n, g, d}); }
-  int32_t SetCLayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d) { return lay_out(&shape_.CLayoutInfoB, {b, s, n, g, d}); }
+  int32_t SetBatchInfoForNormal(int32_t inA, int32_t inB, int32_t, int32_t, int32_t) {
+    return shape_.ALayoutInfoB = inA, shape_.BLayoutInfoB = inB, shape_.CLayoutInfoB = inA > inB ? inA : inB, 0;
+  }
+  int32_t SetALayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d) {
+    return lay_out(&shape_.ALayoutInfoB, {b, s, n, g, d});
+  }
+  int32_t SetBLayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d) {
+    return lay_out(&shape_.BLayoutInfoB, {b, s, n, g, d});
+  }
+  int32_t SetCLayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d) {
+    return lay_out(&shape_.CLayoutInfoB, {b, s, n, g, d});
+  }
   void EnableMultiCoreSplitK(bool) {}
 
   int64_t GetTiling(TCubeTiling& tiling) {
@@ -188,7 +214,9 @@ class MultiCoreMatmulTiling {
   }
 
  private:
-  static int32_t lay_out(int32_t* fields, std::initializer_list<int32_t> sizes) { return std::memcpy(fields, sizes.begin(), sizes.size() * sizeof *fields), 0; }
+  static int32_t lay_out(int32_t* fields, std::initializer_list<int32_t> sizes) {
+    return std::memcpy(fields, sizes.begin(), sizes.size() * sizeof *fields), 0;
+  }
   static int32_t given(int32_t value) { return value < 0 ? 0 : value; }
   static int32_t describe(atlasim::device::Matrix& matrix, DataType type, bool transposed) {
     return matrix.type = atlasim::device::Type(type), matrix.is_transposed = transposed, 0;

@@ -119,7 +119,10 @@ ATLASIM_FUNCTION_WITH_SCALAR(ClampMax, 1, a < b ? a : b)
 ATLASIM_FUNCTION_WITH_SCALAR(ClampMin, 1, a > b ? a : b)
 
 template <class T, class U, bool = false>
-void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, Sim::Same<U> scalar, const LocalTensor<uint8_t>&, uint32_t count, Sim::At at = {}) { Axpy(dst, src, scalar, count, at); }
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, Sim::Same<U> scalar, const LocalTensor<uint8_t>&,
+          uint32_t count, Sim::At at = {}) {
+  Axpy(dst, src, scalar, count, at);
+}
 /// The form that sums a Taylor series, for precision.
 template <class T, uint8_t terms, bool = false, class = std::enable_if_t<(terms > 1)>>
 void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, Sim::At at = {}) {
@@ -151,7 +154,10 @@ void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTe
 }
 
 template <class T, bool = false>
-void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, float beta, const LocalTensor<uint8_t>& = {}, Sim::At at = {}) { SwiGLU(dst, src0, src1, beta, src0.GetSize(), at); }
+void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, float beta,
+            const LocalTensor<uint8_t>& = {}, Sim::At at = {}) {
+  SwiGLU(dst, src0, src1, beta, src0.GetSize(), at);
+}
 
 struct SoftMaxShapeInfo {
   uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0;

@@ -3,14 +3,15 @@
 
 #include "ascendc_cube.h"
 
-#define ATLASIM_TILING_FIELDS(X)                                                                                      \
-  X(usedCoreNum)                                                                                                      \
-  X(M) X(N) X(Ka) X(Kb) X(singleCoreM) X(singleCoreN) X(singleCoreK) X(baseM) X(baseN) X(baseK) X(depthA1) X(depthB1) \
-      X(stepM) X(stepN) X(isBias) X(transLength) X(iterateOrder) X(shareMode) X(shareL1Size) X(shareL0CSize)          \
-          X(shareUbSize) X(batchM) X(batchN) X(singleBatchM) X(singleBatchN) X(stepKa) X(stepKb) X(depthAL1CacheUB)   \
-              X(depthBL1CacheUB) X(dbL0A) X(dbL0B) X(dbL0C) X(ALayoutInfoB) X(ALayoutInfoS) X(ALayoutInfoN)           \
-                  X(ALayoutInfoG) X(ALayoutInfoD) X(BLayoutInfoB) X(BLayoutInfoS) X(BLayoutInfoN) X(BLayoutInfoG)     \
-                      X(BLayoutInfoD) X(CLayoutInfoB) X(CLayoutInfoS1) X(CLayoutInfoN) X(CLayoutInfoG)                \
+#define ATLASIM_TILING_FIELDS(X)                                                                                    \
+  X(usedCoreNum)                                                                                                    \
+  X(M)                                                                                                              \
+  X(N) X(Ka) X(Kb) X(singleCoreM) X(singleCoreN) X(singleCoreK) X(baseM) X(baseN) X(baseK) X(depthA1) X(depthB1)    \
+      X(stepM) X(stepN) X(isBias) X(transLength) X(iterateOrder) X(shareMode) X(shareL1Size) X(shareL0CSize)        \
+          X(shareUbSize) X(batchM) X(batchN) X(singleBatchM) X(singleBatchN) X(stepKa) X(stepKb) X(depthAL1CacheUB) \
+              X(depthBL1CacheUB) X(dbL0A) X(dbL0B) X(dbL0C) X(ALayoutInfoB) X(ALayoutInfoS) X(ALayoutInfoN)         \
+                  X(ALayoutInfoG) X(ALayoutInfoD) X(BLayoutInfoB) X(BLayoutInfoS) X(BLayoutInfoN) X(BLayoutInfoG)   \
+                      X(BLayoutInfoD) X(CLayoutInfoB) X(CLayoutInfoS1) X(CLayoutInfoN) X(CLayoutInfoG)              \
                           X(CLayoutInfoS2) X(BatchNum) X(mxTypePara)
 #define ATLASIM_TILING_FIELD(name) TILING_DATA_FIELD_DEF(int32_t, name)
 BEGIN_TILING_DATA_DEF(TCubeTiling)
@@ -46,7 +47,7 @@ struct MatmulConfig {
   IterateOrder iterateOrder = IterateOrder::UNDEF;
   ScheduleType scheduleType;
   bool enableDoubleCache, isBiasBatch = true, enableStaticPadZeros, isPartialOutput, enableMixDualMaster, isA2B2Shared,
-      isEnableChannelSplit, enableKdimReorderLoad, isCO1Shared;
+                          isEnableChannelSplit, enableKdimReorderLoad, isCO1Shared;
 };
 struct MatmulShapeParams {
   uint32_t singleCoreM, singleCoreN, singleCoreK, basicM, basicN, basicK;
@@ -143,7 +144,8 @@ namespace tiling {
 using ::TCubeTiling;
 }
 
-template <TPosition position, CubeFormat storage, class Element, bool transposable = false, LayoutMode batches = LayoutMode::NONE, bool = false, TPosition = TPosition::GM>
+template <TPosition position, CubeFormat storage, class Element, bool transposable = false,
+          LayoutMode batches = LayoutMode::NONE, bool = false, TPosition = TPosition::GM>
 struct MatmulType {
   using T = Element;
   static constexpr TPosition pos = position;
@@ -272,13 +274,23 @@ class Matmul {
     const Size in_b = abreast(B::layout, t.BLayoutInfoB, t.BLayoutInfoN * t.BLayoutInfoG);
     const Size in_c = sequential ? 1 : abreast(C::layout, t.CLayoutInfoB, t.CLayoutInfoN * t.CLayoutInfoG);
     const Size count = Sim::most(countA, countB), m = job_.m, n = job_.n, k = job_.k;
-    Sim::require(at, in_a * in_b * in_c * countA * countB > 0, "IterateBatch needs counts, and the layouts of its tiling");
+    Sim::require(at, in_a * in_b * in_c * countA * countB > 0,
+                 "IterateBatch needs counts, and the layouts of its tiling");
     for (Size i = 0; i < count; ++i) {
       Matmul one = *this;
       one.SetOrgShape(m * in_a, n * in_b, k * in_a, k * in_b);
-      one.job_.a.start += i * countA / count * sizeof(typename A::T) * (strideA != 0 ? strideA : in_a == 1 ? m * k : job_.a.is_transposed ? m : k);
-      one.job_.b.start += i * countB / count * sizeof(typename B::T) * (strideB != 0 ? strideB : in_b == 1 ? k * n : job_.b.is_transposed ? k : n);
-      if (job_.bias.start != nullptr && Sim::config_of(configuration).isBiasBatch) one.job_.bias.start += i * n * sizeof(typename Bias::T);
+      one.job_.a.start += i * countA / count * sizeof(typename A::T) *
+                          (strideA != 0           ? strideA
+                           : in_a == 1            ? m * k
+                           : job_.a.is_transposed ? m
+                                                  : k);
+      one.job_.b.start += i * countB / count * sizeof(typename B::T) *
+                          (strideB != 0           ? strideB
+                           : in_b == 1            ? k * n
+                           : job_.b.is_transposed ? k
+                                                  : n);
+      if (job_.bias.start != nullptr && Sim::config_of(configuration).isBiasBatch)
+        one.job_.bias.start += i * n * sizeof(typename Bias::T);
       one.run(at, c[i * (strideC != 0 ? strideC : in_c == 1 ? m * n : n)], n * in_c, {0, 0, m, n}, atomic);
     }
   }

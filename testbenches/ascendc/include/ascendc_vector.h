@@ -92,7 +92,7 @@ ATLASIM_SCALAR_OF(Axpy, U, a* b + d, class T, class U)
   template <class T>                                                                              \
   Sim::Formula<T> operator symbol(const LocalTensor<T>& a, const LocalTensor<T>& b) {             \
     return {a, b, [](const LocalTensor<T>& z, const LocalTensor<T>& x, const LocalTensor<T>& y) { \
-              Name(z, x, y, z.GetSize());                                                         \
+              Name(z, x, y, z.GetSize(), Sim::last_line());                                       \
             }};                                                                                   \
   }
 ATLASIM_OPERATOR(+, Add)
@@ -252,7 +252,7 @@ ATLASIM_COMPARE_SCALAR(Compares)
   template <class T>                                                                                    \
   Sim::Formula<uint8_t, T> operator symbol(const LocalTensor<T>& a, const LocalTensor<T>& b) {          \
     return {a, b, [](const LocalTensor<uint8_t>& z, const LocalTensor<T>& x, const LocalTensor<T>& y) { \
-              Compare(z, x, y, CMPMODE::mode, x.GetSize());                                             \
+              Compare(z, x, y, CMPMODE::mode, x.GetSize(), Sim::last_line());                           \
             }};                                                                                         \
   }
 ATLASIM_RELATION(<, LT)
