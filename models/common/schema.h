@@ -55,9 +55,10 @@ class Schema {
 
   /// One of `names`, which are in the order of the enumeration.
   template <class Enum>
-  Parameter& choice(std::string name, Enum& field, std::span<const std::string_view> names, std::string help) {
+  Parameter& choice(const std::string& name, Enum& field, std::span<const std::string_view> names,
+                    const std::string& help) {
     return scalar(
-        std::move(name), std::move(help), "", join(names),
+        name, help, "", join(names),
         [&field, names](const std::string& word) { field = static_cast<Enum>(index_in(names, word)); },
         [&field, names] { return std::string(names[static_cast<std::size_t>(field)]); });
   }

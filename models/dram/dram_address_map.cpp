@@ -1,6 +1,7 @@
 #include "models/dram/dram_address_map.h"
 
 #include <boost/algorithm/string.hpp>
+#include <ranges>
 
 #include "models/common/schema.h"
 
@@ -87,10 +88,10 @@ Address DramAddressMap::address_of(const DramLocation& at) const {
   const Fields fields{at.column,         at.bus / pseudo_channels_, at.bus % pseudo_channels_,
                       at.bank % groups_, at.bank / groups_,         at.row};
   Count rest = 0;
-  for (auto digit = digits_.rbegin(); digit != digits_.rend(); ++digit) {
-    const HashedDigit& radix = digit->radix;
+  for (const auto& digit : std::views::reverse(digits_)) {
+    const HashedDigit& radix = digit.radix;
     const Count turn = radix.remainder(radix.rotation(rest));
-    rest = rest * radix.base() + radix.remainder(fields[digit->field] / digit->weight + radix.base() - turn);
+    rest = rest * radix.base() + radix.remainder(fields[digit.field] / digit.weight + radix.base() - turn);
   }
   return rest * burst_.base();
 }

@@ -56,6 +56,7 @@ class TrafficKernel final : public PlayerKernel {
 
   [[nodiscard]] AccessSource accesses(const DramConfig& dram) const override {
     std::vector<bool> writes;
+    writes.reserve(streams_.size());
     for (const std::string& stream : streams_) writes.push_back(stream == "write");
     return [this, writes, map = DramAddressMap(dram), rows = Radix(dram.rows), streams = Radix(streams_.size()),
             slots = Radix(memory_size(dram) / request_bytes()), next = Count{0}]() mutable -> std::optional<Access> {

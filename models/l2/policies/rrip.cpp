@@ -22,6 +22,7 @@ class Rrip final : public ReplacementPolicy {
   }
   Count victim(Count set, std::uint64_t candidates) override {
     auto& [high, low] = sets_[set];
+    // NOLINTNEXTLINE(bugprone-infinite-loop): the check does not see through structured bindings.
     while ((high & low & candidates) == 0) {
       high |= low & candidates;
       low ^= candidates;

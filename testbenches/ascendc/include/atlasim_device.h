@@ -24,6 +24,7 @@ inline constexpr Size kSystemWorkspaceBytes = Size{16} << 20;
 struct At {
   const char* file;
   unsigned line;
+  // NOLINTNEXTLINE(google-explicit-constructor): `= {}` must make one.
   At(const char* in = __builtin_FILE(), unsigned on = __builtin_LINE(), int /*unused*/ = 0) : file(in), line(on) {}
 };
 
