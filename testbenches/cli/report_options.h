@@ -43,7 +43,7 @@ class ReportOptions {
   [[nodiscard]] std::string finish(const Experiment& experiment, const Json& result,
                                    const std::filesystem::path& folder) const {
     std::string text;
-    for (const Advice& advice : advise(result, experiment.kernel().warmup_passes > 0)) {
+    for (const Advice& advice : advise(result, experiment.kernel().dies, experiment.kernel().warmup_passes)) {
       text += fmt::format("advice: {}\n", advice.text);
     }
     if (!what_if_) return text;

@@ -62,8 +62,8 @@ class SweepCommand : public Command {
 
     const SweepTable table(sweep, outcomes, runner_.out);
     create_directories(runner_.out);
-    write_file(runner_.out / "results.csv", table.csv());
     std::cout << table.summary();
+    write_file(runner_.out / "results.csv", table.csv());
     write_file(runner_.out / "report.html", report_page(table.report()));
     std::cout << fmt::format("\nWrote results.csv and report.html in {}\n", runner_.out.string());
     return 0;
@@ -107,11 +107,12 @@ class SweepCommand : public Command {
     throw InputError("every point was refused; the first: {}", outcomes.front().reason);
   }
 
-  static std::string tally(const std::vector<PointOutcome>& outcomes) {
+  [[nodiscard]] std::string tally(const std::vector<PointOutcome>& outcomes) const {
     const auto count = [&](const char* status) { return std::ranges::count(outcomes, status, &PointOutcome::status); };
+    const auto simulated = std::ranges::count(outcomes, true, &PointOutcome::was_run);
     std::string text =
-        fmt::format("{} points: {} ok, {} refused, {} failed ({} simulated now)\n", outcomes.size(), count("ok"),
-                    count("refused"), count("failed"), std::ranges::count(outcomes, true, &PointOutcome::was_run));
+        fmt::format("{} points: {} ok, {} refused, {} failed{}\n", outcomes.size(), count("ok"), count("refused"),
+                    count("failed"), runner_.only_collects ? "" : fmt::format(" ({} simulated now)", simulated));
     for (const char* status : {"refused", "failed"}) {
       const auto first = std::ranges::find(outcomes, status, &PointOutcome::status);
       if (first != outcomes.end()) text += fmt::format("  first {}: {}\n", status, first->reason);

@@ -99,7 +99,11 @@ std::optional<Advice> advise_on_balance(const Json& result, const std::string& g
   const auto loads = result.value(group, Json::object()).value(part + "_load", std::vector<double>());
   if (loads.empty()) return std::nullopt;
   const double most = std::ranges::max(loads);
-  const double mean = ratio(std::accumulate(loads.begin(), loads.end(), 0.0), loads.size());
+  // A second half with no load at all may be a die that the kernel does not use.
+  const bool is_half_idle =
+      std::all_of(loads.begin() + (std::ssize(loads) + 1) / 2, loads.end(), [](double load) { return load == 0; });
+  const double mean =
+      ratio(std::accumulate(loads.begin(), loads.end(), 0.0), ceil_div(loads.size(), is_half_idle ? 2 : 1));
   if (most < 0.5 || most < 2 * mean) return std::nullopt;
   return Advice{fmt::format("A few {} {}s carry most of the traffic: change the stride, or the address hash.",
                             group == "l2" ? "L2" : "DRAM", part),
@@ -118,15 +122,15 @@ std::optional<Advice> advise_on_rows(const Json& result) {
 
 }  // namespace
 
-std::vector<Advice> advise(const Json& result, bool is_warm) {
+std::vector<Advice> advise(const Json& result, Count dies, Count warmup_passes) {
   std::vector<Advice> all;
   const auto add = [&](std::optional<Advice> advice) {
     if (advice) all.push_back(std::move(*advice));
   };
-  const double capacity = figure(result, "l2.capacity_bytes");
+  const double capacity = figure(result, "l2.capacity_bytes") * static_cast<double>(dies);
   const std::vector<TensorUse> uses = tensor_uses(result);
   for (const TensorUse& use : uses) {
-    if (capacity > 0 && use.is_refetched()) add(advise_on_refetch(use, uses, capacity, is_warm));
+    if (capacity > 0 && use.is_refetched()) add(advise_on_refetch(use, uses, capacity, warmup_passes > 0));
   }
   add(advise_on_overlap(result));
   add(advise_on_launch(result));

@@ -11,7 +11,7 @@ struct Advice {
   std::vector<std::string> settings;  ///< For `--set`, where the change is that simple.
 };
 
-/// `is_warm`: passes ran before the measured ones, so a tensor that seems to be read once is not.
-std::vector<Advice> advise(const Json& result, bool is_warm);
+/// After a warm-up pass, a tensor that seems to be used once is not.
+std::vector<Advice> advise(const Json& result, Count dies = 1, Count warmup_passes = 0);
 
 }  // namespace atlasim

@@ -46,7 +46,8 @@ std::string change_from(const Json& base, const Json& value, const std::string& 
   const auto from = base.get<double>();
   const auto to = value.get<double>();
   if (is_share(name)) return fmt::format("{:+.1f} points", 100 * (to - from));
-  return from == 0 ? "" : fmt::format("{:+.1f}%", 100 * (to / from - 1));
+  if (from == 0 || std::abs(to / from - 1) < 5e-4) return "";
+  return to / from >= 10 ? fmt::format("{:.0f} times", to / from) : fmt::format("{:+.1f}%", 100 * (to / from - 1));
 }
 
 }  // namespace

@@ -52,6 +52,7 @@ void RunReport::end(Chip& chip, const Json* result) {
   Json data{{"kind", "run"},
             {"title", experiment_->kernel_name() + (platform.empty() ? "" : " on " + platform)},
             {"family", kFamilyNames[static_cast<std::size_t>(chip.config.family)]},
+            {"dies", kernel.dies},
             {"result", *result},
             {"config", experiment_->config_yaml()},
             {"timeline", timeline_->to_json(chip.config.clock)},
@@ -62,7 +63,7 @@ void RunReport::end(Chip& chip, const Json* result) {
             {"tensors", Json::array()},
             {"advice", Json::array()}};
   for (const Tensor& tensor : kernel.tensors) data["tensors"].push_back({{"name", tensor.name}, {"id", tensor.id}});
-  for (const Advice& advice : advise(*result, kernel.warmup_passes > 0)) {
+  for (const Advice& advice : advise(*result, kernel.dies, kernel.warmup_passes)) {
     data["advice"].push_back({{"text", advice.text}, {"evidence", advice.evidence}, {"settings", advice.settings}});
   }
   write_file(path_, report_page(data));

@@ -37,6 +37,8 @@ Goal Goal::parse(const std::string& text, const std::string& origin) {
 
 Sweep::Sweep(const std::filesystem::path& path) : title(path.stem()), folder_(path.parent_path()) {
   YamlFile file = YamlFile::load(path);
+  // Reasons go into the table, which must not depend on the folder from which the sweep is started.
+  file.name = path.filename();
   const std::string top = file.name + ":1";
   // This also refuses duplicate keys, and nesting or aliases past the limits.
   if (file.flatten(file.root).contains("kernel"))
@@ -87,7 +89,13 @@ void Sweep::load_workloads(const YamlFile& file, const YAML::Node& node) {
   for (const YAML::Node& name : one_or_many(node)) {
     if (!name.IsScalar()) throw InputError("{}: workload: a list takes file names", file.origin(name));
     try {
-      workloads_[name.Scalar()] = ExperimentInput::from_file((folder_ / name.Scalar()).lexically_normal());
+      YamlFile workload = YamlFile::load(folder_ / name.Scalar());
+      workload.name = name.Scalar();
+      workloads_[workload.name] = {workload.flatten(workload.root),
+                                   workload.origin(workload.root),
+                                   absolute(folder_ / workload.name).parent_path(),
+                                   "",
+                                   {}};
     } catch (const InputError& error) {
       throw InputError("{}: workload: {}", file.origin(name), error.what());
     }

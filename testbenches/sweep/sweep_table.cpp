@@ -11,6 +11,14 @@ namespace {
 
 constexpr std::size_t kBestPointsShown = 5;
 
+/// A table with the ten axes of a tiling should still fit a screen.
+std::string short_heading(std::string name) {
+  for (const std::string_view prefix : {"workload.", "tiling."}) {
+    if (name.starts_with(prefix)) name.erase(0, prefix.size());
+  }
+  return name;
+}
+
 }  // namespace
 
 SweepTable::SweepTable(const Sweep& sweep, const std::vector<PointOutcome>& outcomes, const std::filesystem::path& out)
@@ -54,8 +62,8 @@ std::string SweepTable::csv() const {
 std::size_t SweepTable::column_of(const Goal& goal) const {
   const auto found = columns_.find(goal.key);
   if (found == columns_.end()) {
-    throw InputError("{}: {} is not a column of the table; allowed: {}", goal.origin, goal.key,
-                     fmt::join(names_, ", "));
+    throw InputError("{}: {} is not a column of the table. The points are kept: give the command again with one of {}",
+                     goal.origin, goal.key, fmt::join(names_, ", "));
   }
   return found->second;
 }
@@ -112,7 +120,7 @@ std::string SweepTable::describe(const Rows& rows) const {
   shown.push_back(columns_.at("bottleneck"));
   TextRows lines(rows.size() + 1);
   for (const std::size_t index : shown) {
-    lines[0].push_back(names_[index]);
+    lines[0].push_back(short_heading(names_[index]));
     for (std::size_t i = 0; i < rows.size(); ++i)
       lines[i + 1].push_back(short_text(names_[index], rows_[rows[i]][index]));
   }
@@ -142,6 +150,7 @@ Json SweepTable::report() const {
       const std::optional<Magnitude> magnitude = Magnitude::parse(value.label);
       values.push_back({{"label", value.label}, {"number", magnitude ? Json(magnitude->value) : Json()}});
     }
+    data["columns"][index] = short_heading(names_[index]);
     data["axes"].push_back({{"column", index}, {"dimension", sweep_.dimension_of(index)}, {"values", values}});
   }
   data["goals"] = data["best"] = data["front"] = Json::array();

@@ -88,22 +88,43 @@ TEST(Reports, ATimelineOfAnyLengthKeepsItsEndsAndBoundsItsSize) {
 TEST(Reports, FollowingTheAdviceCutsTheTrafficAndEndsIt) {
   const Scratch scratch;
   const Json before = scratch.run(kReportedStudy);
-  const std::vector<Advice> advice = advise(before, false);
+  const std::vector<Advice> advice = advise(before);
   ASSERT_FALSE(advice.empty());
   EXPECT_EQ(advice[0].text, "y and z are used once and push out x: disable their caching.");
   Arguments options;
   for (const std::string& setting : advice[0].settings) options.insert(options.end(), {"--set", setting});
   const Json after = scratch.run(kReportedStudy, options);
   EXPECT_EQ(at(after, "tensors.x.dram_read_bytes"), at(after, "tensors.x.bytes"));
-  for (const Advice& rest : advise(after, false)) EXPECT_TRUE(rest.settings.empty()) << rest.text;
+  for (const Advice& rest : advise(after)) EXPECT_TRUE(rest.settings.empty()) << rest.text;
 
   const auto first_advice = [&](const std::string& setting) {
-    const std::vector<Advice> all = advise(scratch.run(kReportedStudy, {"--set", setting}), false);
+    const std::vector<Advice> all = advise(scratch.run(kReportedStudy, {"--set", setting}));
     return all.empty() ? "" : all[0].text;
   };
   EXPECT_CONTAINS(first_advice("workload.cache.x=disable"), "x is read again but bypasses L2");
   EXPECT_CONTAINS(first_advice("l2.capacity=768 KiB"), "x is larger than L2");
   EXPECT_THAT(first_advice("l2.capacity=192 MiB"), ::testing::Not(::testing::HasSubstr("x")));
+}
+
+TEST(Reports, OtherAdviceComesOnlyWithItsCause) {
+  const Scratch scratch;
+  const auto advice_on = [](const Json& result) {
+    std::string text;
+    for (const Advice& advice : advise(result)) text += advice.text;
+    return text;
+  };
+  const std::string add = "{kernel: add, dtype: fp32, shape: [256, 4096], cores: 1, tile: 8192, adds_per_tile: 3}";
+  EXPECT_CONTAINS(advice_on(scratch.run(add, {"--set", "workload.buffers=1", "--set", "workload.reload_after=store"})),
+                  "take turns");
+  EXPECT_EQ(advice_on(scratch.run(add)), "");
+  EXPECT_CONTAINS(advice_on(scratch.run(kReportedAdd, {"--set", "launch.latency=50 us"})), "the launch");
+
+  const auto banks = [&](const std::vector<double>& loads) { return advice_on({{"l2", {{"bank_load", loads}}}}); };
+  EXPECT_CONTAINS(banks({0.9, 0.1, 0.1, 0.1}), "A few L2 banks");
+  EXPECT_EQ(banks({0.9, 0.8, 0, 0}), "") << "the second die is not in use";
+  const auto rows = [&](double share) { return advice_on({{"dram", {{"bus_time", {{"row_miss", share}}}}}}); };
+  EXPECT_CONTAINS(rows(0.6), "opening rows");
+  EXPECT_EQ(rows(0.1), "");
 }
 
 TEST(Reports, ARunDrawsItselfInABrowser) {
@@ -190,6 +211,17 @@ TEST(MsprofFiles, ACubeKernelFillsTheCubeColumns) {
   double stored_kib = 0;
   for (CsvRow row : csv_rows(scratch / "run/msprof/Memory.csv")) stored_kib += std::stod(row["L0C_to_GM_datas(KB)"]);
   EXPECT_EQ(stored_kib, 256);
+}
+
+TEST(MsprofFiles, AMixKernelHasThreeRowsABlock) {
+  const Scratch scratch;
+  scratch.write("k.cpp", "#include \"kernel_operator.h\"\n__global__ __aicore__ void k() {}\n");
+  scratch.run("{kernel: ascendc, source: k.cpp, entry: k, blocks: 2, core: mix}");
+  CsvRow basic = csv_rows(scratch / "run/msprof/OpBasicInfo.csv").at(0);
+  EXPECT_EQ(basic["Op Type"] + basic["Block Dim"] + basic["Mix Block Dim"], "mix24");
+  std::string names;
+  for (CsvRow row : csv_rows(scratch / "run/msprof/Memory.csv")) names += row["block_id"] + row["sub_block_id"] + " ";
+  EXPECT_EQ(names, "0cube0 0vector0 0vector1 1cube0 1vector0 1vector1 ");
 }
 
 TEST(ChromeTraces, HoldEveryByteAndPairEveryFlagAndNoLaneOverlaps) {

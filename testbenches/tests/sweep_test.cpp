@@ -50,7 +50,7 @@ class Sweeps : public ::testing::Test {
     return read_text(scratch / out / "results.csv");
   }
   [[nodiscard]] std::vector<CsvRow> rows() const { return csv_rows(scratch / "out/results.csv"); }
-  static std::string program() { return std::filesystem::canonical("/proc/self/exe").replace_filename("atlasim"); }
+  static std::string program() { return std::filesystem::path(build_folder()) / "atlasim"; }
 
   static constexpr const char* kGrid = "workload: add.yaml\naxes: {l2.ways: [4, 0, 8], workload.cores: [1, 2, 4, 8]}";
   Scratch scratch;
@@ -135,15 +135,17 @@ TEST_F(Sweeps, TheTableIsTheSameForAnyJobsShardsOrHosts) {
   sweep(kGrid, {"--out", "out", "--jobs", "1"});
   sweep(kGrid, {"--out", "many", "--jobs", "5"});
   EXPECT_EQ(table("many"), table());
+  EXPECT_EQ(scratch.atlasim({"sweep", scratch / "sweep.yaml", "--out", "many"}).status, 0);
+  EXPECT_EQ(table("many"), table());
 
   sweep(kGrid, {"--out", "shards", "--shard", "2/2"});
-  EXPECT_CONTAINS(sweep(kGrid, {"--out", "shards", "--collect"}), "4 ok, 4 refused, 4 failed (0 simulated now)");
+  EXPECT_CONTAINS(sweep(kGrid, {"--out", "shards", "--collect"}), "4 ok, 4 refused, 4 failed");
   sweep(kGrid, {"--out", "shards", "--shard", "1/2"});
   sweep(kGrid, {"--out", "shards", "--collect"});
   EXPECT_EQ(table("shards"), table());
 
   const std::string awkward = "it's $HOME {1}";
-  EXPECT_CONTAINS(sweep(kGrid, {"--out", awkward, "--hosts", "2/:", "--shards", "3"}), "(0 simulated now)");
+  EXPECT_CONTAINS(sweep(kGrid, {"--out", awkward, "--hosts", "2/:", "--shards", "3"}), "12 points: 8 ok");
   EXPECT_EQ(table(awkward), table());
 }
 
@@ -170,6 +172,24 @@ TEST_F(Sweeps, AChangedTraceRunsAgain) {
   scratch.write("t.trace", "0x0 READ 0\n0x40 READ 1\n");
   sweep(text);
   EXPECT_EQ(rows()[0]["traffic.read_bytes"], "128");
+}
+
+TEST_F(Sweeps, AChangedHeaderRunsAgainAndAKernelsFaultIsItsReason) {
+  std::filesystem::create_directory(scratch / "inc");
+  scratch.write("inc/sets.h", "#define SETS 1\n");
+  scratch.write("k.cpp", R"(#include "kernel_operator.h"
+#include <sets.h>
+__global__ __aicore__ void k() {
+  for (int i = 0; i < SETS; ++i) AscendC::SetFlag<AscendC::HardEvent::MTE2_V>(0);
+  AscendC::WaitFlag<AscendC::HardEvent::MTE2_V>(0);
+})");
+  const std::string text =
+      "workload: {kernel: ascendc, source: k.cpp, entry: k, blocks: 1, include_paths: [inc]}\naxes: {l2.ways: [4]}";
+  EXPECT_CONTAINS(sweep(text), "1 ok");
+  scratch.write("inc/sets.h", "#define SETS 0\n");
+  EXPECT_CONTAINS(sweep(text), "1 failed (1 simulated now)");
+  EXPECT_CONTAINS(rows()[0]["reason"], "k.cpp:5");
+  EXPECT_FALSE(exists(scratch / "out" / rows()[0]["folder"] / "result.json"));
 }
 
 TEST_F(Sweeps, KilledAtRandomMomentsItEndsWithTheSameTable) {

@@ -9,7 +9,8 @@ function withChange(name, values, i) {
   const signed = (change) => (change > 0 ? '+' : '') + (100 * change).toFixed(1);
   if (typeof base !== 'number' || typeof value !== 'number' || base === value) return show(name, value);
   if (isShare(name)) return `${show(name, value)} (${signed(value - base)} points)`;
-  return show(name, value) + (base === 0 ? '' : ` (${signed(value / base - 1)}%)`);
+  if (base === 0 || Math.abs(value / base - 1) < 5e-4) return show(name, value);
+  return `${show(name, value)} (${value / base >= 10 ? `${Math.round(value / base)} times` : `${signed(value / base - 1)}%`})`;
 }
 
 const sideBySide = (figures, names) => table(['', ...runNames],
@@ -33,7 +34,7 @@ if (data.is_model.filter(Boolean).length > 1) {
 barSection('Time', /^time_us|^core_time_us|^pipes\..*busy_us/, 'µs');
 barSection('Hit rates', /_hit_rate$/, '%', 100);
 barSection('Traffic', /^(traffic|dram)\.(read|write)_bytes|^l2\.(.*_hit|miss|bypass|writeback)_bytes/, 'MiB', 2 ** -20);
-barSection('Utilisation', /^utilisation\./, '% of peak', 100);
+barSection('Utilisation', /^utilisation\./, '% of the time', 100);
 barSection('DRAM traffic by tensor', /^tensors\..*\.dram_/, 'MiB', 2 ** -20);
 barSection('msprof\'s rates, a core', /^msprof\..*(gm_to_ub|main_mem_.*)_bw/, 'GB/s, with GB = 2^30 bytes');
 section('Results', 'Changes are from the first run.', 'wide').append(

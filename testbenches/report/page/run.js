@@ -2,6 +2,7 @@
 const {result, timeline, paths} = data;
 const {l2, dram, traffic} = result;
 const hasL2 = l2?.capacity_bytes > 0;
+const capacity = hasL2 ? bytes(l2.capacity_bytes) + (data.dies > 1 ? ' a die' : '') : '';
 const MiB = 2 ** 20;
 const timeAxis = (max = timeline.edges_us.at(-1)) => axis('µs', {type: 'linear', min: 0, max, ticks: {includeBounds: false}});
 
@@ -55,7 +56,7 @@ function diagramSection() {
   arrow([150, middle - 35, dramEnd, middle - 35], 'read', dram.read_bytes, ofPeak(dram.read_bytes, dram.peak_gb_per_s));
   arrow([dramEnd, middle + 55, 150, middle + 55], 'written', dram.write_bytes, ofPeak(dram.write_bytes, dram.peak_gb_per_s));
   if (!hasL2) box(700, 10, 200, height - 20, 'Requests', `${digits(traffic.gb_per_s)} GB/s`);
-  const l2Lines = hasL2 ? [`L2, ${bytes(l2.capacity_bytes)}`, `${percent(l2.read_hit_rate)} read hits`] : [];
+  const l2Lines = hasL2 ? [`L2, ${capacity}`, `${percent(l2.read_hit_rate)} read hits`] : [];
   if (hasL2 && l2.bypass_bytes) l2Lines.push(`${bytes(l2.bypass_bytes)} read past it`);
   if (hasL2) box(300, 10, 200, height - 20);
   shapes.push(l2Lines.map((line, i) => svg('text', {x: 400, y: 32 + 17 * i, 'font-weight': i ? 400 : 700}, line)));
@@ -90,14 +91,16 @@ function diagramSection() {
     path([760, 115, edge, 115], 'written', 'l2_write');
     box(760, 10, 200, 130, data.family === 'gpu' ? 'SMs' : 'Requests', `${digits(traffic.gb_per_s)} GB/s`);
   }
-  section('Memory system', 'Bytes on each path, over all cores, and the share of its peak that they took.', 'wide')
+  const betweenDies = result.die_link?.bytes ?
+    ` The link between the dies carried ${bytes(result.die_link.bytes)} · ${percent(result.utilisation.die_link)}.` : '';
+  section('Memory system', `Bytes on each path, over all cores, and how much of the time it was in use.${betweenDies}`, 'wide')
       .append(svg('svg', {viewBox: `0 0 1200 ${height}`, role: 'img'}, shapes));
 }
 
 function utilisationSection() {
   const uses = Object.entries(result.utilisation ?? {}).filter(([, use]) => use > 0).sort((a, b) => b[1] - a[1]);
   bars(section('Utilisation', 'For pipes, banks and links, the busiest of their kind.'), uses.map(([name]) => name),
-      [{label: '%', data: uses.map(([, use]) => 100 * use)}], '% of peak', {max: 100});
+      [{label: '%', data: uses.map(([, use]) => 100 * use)}], '% of the time', {max: 100});
 }
 
 function stallSection() {
@@ -175,7 +178,7 @@ function areas(title, note, gauges, scale, unit, max) {
 function trafficSections() {
   const gbPerSecond = result.clock_mhz / 1e3;
   if (hasL2) {
-    areas('L2 occupancy', `By tensor, copies in the other half included. L2 holds ${bytes(l2.capacity_bytes)}.`,
+    areas('L2 occupancy', `By tensor, copies in the other half included. L2 holds ${capacity}.`,
         [...data.tensors, {name: 'no tensor', id: 0}].map(({name, id}) => [name, `l2.occupancy.${id}`]), 1 / MiB, 'MiB');
     areas('Where reads were served', 'near: the core\'s own half. copy: a copy there. far: the other half.',
         ['near_hit', 'copy_hit', 'far_hit', 'miss', 'bypass'].map((name) => [name, `l2.${name}_bytes`]), gbPerSecond, 'GB/s');

@@ -12,7 +12,8 @@ const dimensions = [...new Set(data.axes.map((one) => one.dimension))].map((dime
   return {
     name: axes.map((one) => columns[one.column]).join(', '),
     labels: values.map((value, i) => axes.map((one) => one.values[i].label).join(', ')),
-    isNumeric: values.every((value) => value.number !== null),
+    numbers: values.every((value) => value.number !== null) && new Set(values.map((value) => value.number)).size === values.length ?
+      values.map((value) => value.number) : null,
     labelOf: (row) => axes.map((one) => row[one.column]).join(', '),
   };
 }).filter((dimension, i, all) => dimension.labels.length > 1 || all.length === 1);
@@ -21,8 +22,27 @@ const axisNumbers = data.axes.map((one) => new Map(one.values.map((value) => [va
 const numberIn = (row, column) => axisNumbers[column] ? axisNumbers[column].get(row[column]) : row[column];
 function scaleOf(column) {
   const name = axisNumbers[column] && /B$/.test(rows[0][column]) ? 'bytes' : columns[column];
-  return axis(columns[column], {ticks: {callback: (value) => show(name, value)}});
+  // Round numbers of KiB, MiB or GiB.
+  const most = name.includes('bytes') ? good.reduce((top, row) => Math.max(top, numberIn(row, column) ?? 0), 8) : 0;
+  const stepSize = most ? 2 ** Math.round(Math.log2(most / 8)) : undefined;
+  return axis(columns[column], {ticks: {stepSize, callback: (value) => show(name, value)}});
 }
+
+/** A numeric axis, with a tick for each of its values. */
+function placed({numbers, labels}) {
+  const sorted = [...numbers].sort((a, b) => a - b);
+  const [min, max] = [sorted[0], sorted.at(-1)];
+  const stride = Math.ceil(sorted.length / 12);
+  return {
+    type: min > 0 && max / min >= 16 && sorted[1] / min >= 2 && max / sorted.at(-2) >= 2 ? 'logarithmic' : 'linear', min, max,
+    afterBuildTicks: (scale) => {
+      scale.ticks = sorted.filter((value, i) => i % stride === 0).map((value) => ({value}));
+    },
+    ticks: {callback: (value) => labels[numbers.indexOf(value)]},
+  };
+}
+
+const tooltip = {callbacks: {title: ([item]) => describe(item.raw.row)}};
 
 function choice(parent, title, options, selected, onChange) {
   const select = html('select', {}, options.map(([value, text]) => html('option', {value}, text)));
@@ -37,7 +57,9 @@ function axisSection() {
       'Where several points share a place on a plot, it shows the best of them; point at it to see which.', 'wide');
   const numeric = [...columns.entries()].filter(([column]) => good.some((row) => typeof row[column] === 'number'));
   const goal = goals.find(({column}) => column > statusColumn) ?? {column: columns.indexOf('time_us')};
-  const result = choice(part, 'result', numeric, goal.column, draw);
+  // A link such as report.html#dram.read_bytes opens with that result.
+  const linked = numeric.find(([, name]) => `#${name}` === location.hash)?.[0];
+  const result = choice(part, 'result', numeric, linked ?? goal.column, draw);
   const sense = choice(part, 'best is', [[1, 'least'], [-1, 'most']], goal.is_maximised ? -1 : 1, draw);
   const filters = dimensions.map((dimension) =>
     choice(part, dimension.name, [[-1, 'all'], ...dimension.labels.entries()], -1, draw));
@@ -46,7 +68,7 @@ function axisSection() {
 
   function drawAgainst(across, others, shown) {
     const column = Number(result.value);
-    // Times of different workloads do not compete, so those get lines of their own first.
+    // Earlier axes get lines of their own first, and workloads are the first axis.
     let split = [];
     for (const other of others) {
       if ([...split, other].reduce((lines, one) => lines * one.labels.length, 1) <= MAX_LINES) split = [...split, other];
@@ -59,16 +81,17 @@ function axisSection() {
       if (!rival || sense.value * row[column] < sense.value * rival[column]) best.set(across.labelOf(row), row);
     }
     const datasets = [...lines].map(([label, best], i) => painted({
-      label, spanGaps: true, borderWidth: 2, maxBarThickness: 60, pointRadius: across.labels.length > 60 ? 1 : 3,
-      data: across.labels.map((x) => best.get(x)?.[column] ?? null), rowAt: (at) => best.get(across.labels[at]),
+      label, borderWidth: 2, maxBarThickness: 60, pointRadius: across.labels.length > 60 ? 1 : 3,
+      data: across.labels.map((x, at) => ({x: across.numbers?.[at] ?? x, y: best.get(x)?.[column], row: best.get(x)}))
+          .filter((point) => point.row).sort((a, b) => across.numbers ? a.x - b.x : 0),
     }, i));
     const holder = area.appendChild(html('div', {style: 'flex: 1 1 480px; min-width: 0'}));
-    return plot(holder, across.isNumeric ? 'line' : 'bar', {labels: across.labels, datasets}, {
+    return plot(holder, across.numbers ? 'line' : 'bar', {labels: across.numbers ? [] : across.labels, datasets}, {
       plugins: {
         legend: {display: split.length > 0, title: {display: true, text: split.map((one) => one.name).join(' · ')}},
-        tooltip: {callbacks: {footer: ([item]) => describe(item.dataset.rowAt(item.dataIndex))}},
+        tooltip,
       },
-      scales: {x: axis(across.name), y: scaleOf(column)},
+      scales: {x: axis(across.name, across.numbers ? placed(across) : {}), y: scaleOf(column)},
     }, 360);
   }
 
@@ -96,7 +119,7 @@ function paretoSection() {
   datasets.push({label: 'all points', backgroundColor: '#aab3bf', data: good.map(point)});
   const part = section('Pareto front', `No other point is better in both ${columns[y]} and ${columns[x]}.`, 'wide');
   plot(part, 'scatter', {datasets}, {
-    plugins: {tooltip: {callbacks: {footer: ([item]) => describe(item.raw.row)}}},
+    plugins: {tooltip},
     scales: {x: scaleOf(x), y: scaleOf(y)},
   }, 340);
 }
