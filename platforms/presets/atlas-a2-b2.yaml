@@ -21,7 +21,7 @@ fabric:
 
 memory:
   page_size: !published 2 MiB
-  page_seed: !fitted 1
+  page_seed: !fitted 292
 
 core:
   count: !published 24  # ini
@@ -120,8 +120,8 @@ l2:
   bank_hash: !assumed fold
   bank_width: !fitted 119 B/cycle
   latency: !fitted 76 ns
-  line_hold: !fitted 24 cycles
-  bypass_hold: !fitted 171 cycles
+  line_hold: !fitted 40 cycles
+  bypass_hold: !fitted 150 cycles
   atomic_time: !assumed 0.0625 cycles
   atomic_word_hold: !assumed 8 cycles
   queue_depth: !assumed 16
@@ -136,7 +136,7 @@ dram:
   scheduler: !assumed frfcfs
   page_policy: !assumed open
   write_drain: !assumed watermark
-  drain_start: !assumed 0.25
+  drain_start: !fitted 0.15
   drain_stop: !assumed 0
   write_response: !assumed accepted
   refresh: !fitted per_bank
@@ -146,6 +146,6 @@ dram:
   queue_entry: !assumed request
   bank_window: !assumed 16
   read_queue: !fitted 13
-  write_queue: !fitted 8
+  write_queue: !fitted 13
   max_wait: !assumed 8192
   latency: !fitted 69 ns

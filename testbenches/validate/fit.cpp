@@ -13,6 +13,8 @@ constexpr double kStiffness = 6;      // Doubling a parameter must buy 3 points 
 constexpr double kSideWeight = 0.25;  // Of a figure that is not its case's headline.
 
 std::pair<double, std::string> number_and_unit(const std::string& text) {
+  // Times print in the handiest unit, and here they must all be in one.
+  if (text.ends_with(" us") || text.ends_with(" ms")) return {parse_quantity(text, Dimension::time), " ns"};
   const std::size_t space = text.find(' ');
   return {parse_quantity(text.substr(0, space), Dimension::number),
           space == std::string::npos ? "" : text.substr(space)};
@@ -21,7 +23,8 @@ std::pair<double, std::string> number_and_unit(const std::string& text) {
 }  // namespace
 
 double Fit::FreeParameter::rounded(double number) const {
-  return unit.empty() || number >= 10 ? std::max(1.0, std::round(number)) : std::round(100 * number) / 100;
+  return is_count() || number >= 10 ? std::max(1.0, std::round(number))
+                                    : std::max(0.01, std::round(100 * number) / 100);
 }
 
 Setting Fit::FreeParameter::setting(double number) const { return {{fmt::format("{}{}", number, unit)}, false, "fit"}; }
@@ -87,7 +90,7 @@ Case Fit::with_values(Case each) const {
 std::vector<Fit::Row> Fit::linearise(const ProcessPool& pool) const {
   const auto probed = [](const FreeParameter& parameter) {
     return std::max(parameter.rounded(parameter.value * kProbe),
-                    parameter.unit.empty() ? parameter.value + 1 : parameter.value + 0.01);
+                    parameter.is_count() ? parameter.value + 1 : parameter.value + 0.01);
   };
   std::vector<Case> runs;
   for (const Case& each : cases_) {

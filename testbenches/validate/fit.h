@@ -24,7 +24,8 @@ class Fit {
     std::vector<std::string> cases{"*"};  ///< The others are taken not to depend on it.
 
     [[nodiscard]] Setting setting(double number) const;
-    /// Counts and cycles are whole.
+    [[nodiscard]] bool is_count() const { return unit.empty() && prior >= 1; }
+    /// To as many digits as a preset should hold.
     [[nodiscard]] double rounded(double number) const;
   };
   struct Row {
