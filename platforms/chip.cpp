@@ -72,7 +72,7 @@ void Chip::launch(CoreKind kind, Count count, const std::function<void(Program&,
                       context.cycles(times(others, config.launch.setup_per_core));
   for (Count core = 0; core < count; ++core) {
     const auto run = [this, kernel, core, crowding = times(others, config.launch.start_per_core)](Program& program) {
-      program.work(config.core.start_time);
+      program.work(config.core.start_times[static_cast<std::size_t>(program.kind())]);
       program.work(crowding);
       kernel(program, core);
     };

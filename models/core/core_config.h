@@ -26,7 +26,7 @@ struct CoreConfig {
   Count queue_depth = 0;
   Duration issue_time;
   Duration copy_issue_time;
-  Duration start_time;
+  std::array<Duration, 2> start_times;  ///< By `CoreKind`.
   Duration sync_latency;
   RequestSizes request_sizes;
 

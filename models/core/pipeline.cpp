@@ -86,7 +86,7 @@ bool Pipeline::is_ready(Instruction& instruction) {
         return false;
       }
       return may_use_l0c(instruction);
-    case Instruction::Op::copy: return engine_->can_start(instruction) && may_use_l0c(instruction);
+    case Instruction::Op::copy: return engine_->is_free() && may_use_l0c(instruction);
     case Instruction::Op::wait_flag:
       return unless(core_.take_flag(instruction.peer, pipe_, instruction.id), waiting_for(instruction.peer));
     case Instruction::Op::barrier:

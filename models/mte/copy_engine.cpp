@@ -20,7 +20,8 @@ CopyEngine::CopyEngine(const sc_core::sc_module_name& name, Context& context, co
       sizes_(sizes),
       max_requests_(config.requests),
       max_copies_(config.copies),
-      max_fractal_copies_(config.fractal_copies),
+      fractal_overlap_(config.fractal_overlap),
+      fractal_buffer_(config.fractal_buffer),
       copy_cycles_(context.cycles(config.copy_time)),
       fractal_slowdown_(std::max(1.0, ratio(config.width, config.fractal_width))),
       bus_(config.width),
@@ -41,6 +42,7 @@ void CopyEngine::pump() {
   while (!queue_.empty() && open_requests_ < max_requests_ && port.ready()) {
     Copy& copy = queue_.front();
     if (cursor_.sent == 0 && !has_room_for(copy)) return;
+    if (copy.transfer.to_fractal && open_fractal_bytes_ >= fractal_buffer_) return;
     const Cycle at = std::max({next_copy_, issue_.free_at(), copy.is_write ? bus_.free_at() : 0});
     if (at > context_.wheel.now()) {
       context_.wheel.wake<&CopyEngine::pump>(this, pump_, at);
@@ -63,9 +65,10 @@ void CopyEngine::send_request(Copy& copy) {
                                                         context_.pages.translate(address), bytes, transfer.attributes);
   transaction.cookie = &copy;
   if (copy.data != nullptr) transaction.set_data(copy.data + cursor_.sent);
-  if (cursor_.sent == 0) {
-    ++open_copies_;
-    if (transfer.to_fractal) ++open_fractal_copies_;
+  if (cursor_.sent == 0) ++open_copies_;
+  if (transfer.to_fractal) {
+    ++open_fractal_requests_;
+    open_fractal_bytes_ += bytes;
   }
   ++copy.open_requests;
   ++open_requests_;
@@ -117,13 +120,16 @@ void CopyEngine::finish_request(Transaction& transaction) {
   if (transaction.is_read())
     counters.read_bytes_by_served[static_cast<std::size_t>(transaction.served)] += transaction.bytes();
   --open_requests_;
+  if (copy.transfer.to_fractal) {
+    --open_fractal_requests_;
+    open_fractal_bytes_ -= transaction.bytes();
+  }
   response_signal_.set(now, transaction.address());
   served_signal_.set(now, static_cast<Count>(transaction.served));
   open_signal_.set(now, open_requests_);
   transaction.release();
   if (--copy.open_requests == 0) {
     --open_copies_;
-    if (copy.transfer.to_fractal) --open_fractal_copies_;
     on_done(copy);
   }
   pump();

@@ -36,7 +36,8 @@ struct CopyEngineConfig {
   double fractal_width = 0;  ///< While it turns ND into NZ; 0 if that is no slower.
   Count requests = 0;
   Count copies = 0;
-  Count fractal_copies = 1;  ///< Of those, the copies that turn ND into NZ.
+  Count fractal_overlap = 0;  ///< Requests of earlier ND to NZ copies that may be open as the next starts.
+  Bytes fractal_buffer = 0;   ///< For the data of ND to NZ requests in flight.
   Duration copy_time;
   Duration request_time;
   Duration latency{};  ///< Between the engine and the fabric, there and back.
@@ -72,8 +73,8 @@ class CopyEngine : public sc_core::sc_module {
 
   /// Queues a copy of at least one byte. The callbacks come from later steps, never from this call.
   void submit(Copy& copy);
-  /// Whether `copy` would start at once.
-  [[nodiscard]] bool can_start(const Copy& copy) const { return queue_.empty() && has_room_for(copy); }
+  /// Whether the engine could take up another copy.
+  [[nodiscard]] bool is_free() const { return queue_.empty() && open_copies_ < max_copies_; }
 
   [[nodiscard]] const Bus& bus() const { return bus_; }
   [[nodiscard]] Count max_requests() const { return max_requests_; }
@@ -82,7 +83,7 @@ class CopyEngine : public sc_core::sc_module {
 
  private:
   [[nodiscard]] bool has_room_for(const Copy& copy) const {
-    return open_copies_ < max_copies_ && (!copy.transfer.to_fractal || open_fractal_copies_ < max_fractal_copies_);
+    return open_copies_ < max_copies_ && (!copy.transfer.to_fractal || open_fractal_requests_ <= fractal_overlap_);
   }
   void pump();
   void send_request(Copy& copy);
@@ -94,7 +95,8 @@ class CopyEngine : public sc_core::sc_module {
   RequestSizes sizes_;
   Count max_requests_;
   Count max_copies_;
-  Count max_fractal_copies_;
+  Count fractal_overlap_;
+  Bytes fractal_buffer_;
   Cycle copy_cycles_;
   double fractal_slowdown_;
   Bus bus_;
@@ -102,7 +104,8 @@ class CopyEngine : public sc_core::sc_module {
   Cycle next_copy_ = 0;
   Queue<Copy> queue_;
   Count open_copies_ = 0;
-  Count open_fractal_copies_ = 0;
+  Count open_fractal_requests_ = 0;
+  Bytes open_fractal_bytes_ = 0;
   Count open_requests_ = 0;
   /// How far the first queued copy has come.
   struct Cursor {

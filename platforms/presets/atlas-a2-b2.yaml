@@ -9,8 +9,8 @@ dies: !published 1
 launch:
   latency: !measured 460 ns  # task time less core time, on one core
   per_core: !measured 34 ns  # the same, on eight
-  setup_per_core: !fitted 93 ns
-  start_per_core: !fitted 30 ns
+  setup_per_core: !fitted 115 ns
+  start_per_core: !fitted 25 ns
 
 die_link:
   rate: !published 270 GB/s  # arXiv 2506.12708, v1 and v2
@@ -36,7 +36,6 @@ core:
   queue_depth: !published 32  # guide, for MTE1 and the cube; taken for all
   issue_time: !assumed 2 cycles
   copy_issue_time: !measured 20 cycles  # single 128 B copies, in the guide's data_copy sample
-  start_time: !fitted 700 ns
   sync_latency: !assumed 150 ns
   smallest_request: !published 128 B  # guide
   largest_request: !published 512 B
@@ -47,12 +46,13 @@ core:
       copies: !assumed 64
       copy_time: !assumed 2 cycles
       request_time: !assumed 1 cycles
-      latency: !fitted 69 cycles
+      latency: !fitted 63 cycles
     l1:
       width: !published 256 B/cycle
-      nd2nz_copies: !fitted 1
-      nd2nz_width: !fitted 113 B/cycle
-      requests: !fitted 64
+      nd2nz_buffer: !fitted 26 KiB
+      nd2nz_overlap: !fitted 8
+      nd2nz_width: !fitted 120 B/cycle
+      requests: !fitted 60
       copies: !assumed 64
       copy_time: !assumed 2 cycles
       request_time: !assumed 1 cycles
@@ -70,7 +70,7 @@ core:
     copies: !fitted 1
     copy_time: !assumed 2 cycles
     request_time: !assumed 1 cycles
-    latency: !fitted 111 cycles
+    latency: !fitted 108 cycles
   mte1:
     l0a_width: !published 256 B/cycle  # guide
     l0b_width: !published 128 B/cycle
@@ -79,20 +79,22 @@ core:
     latency: !measured 43 cycles  # MTE1 time of the 8192 matmul under norm
   vector:
     width: !published 256 B/cycle  # guide
+    start_time: !fitted 1250 ns
     bank_groups: !published 16
     gap: !assumed 0 cycles
     latency: !measured 22 cycles  # vector time of the add samples
   cube:
+    start_time: !fitted 300 ns
     macs: !published 4096  # guide
     gap: !published 2 cycles
     latency: !published 6 cycles  # pto
 
 matmul:
   library:
-    start: !fitted 3870 cycles
-    block: !fitted 592 cycles
+    start: !fitted 4200 cycles
+    block: !fitted 448 cycles
     fetch: !assumed 60 cycles
-    step: !fitted 284 cycles
+    step: !fitted 349 cycles
   constant:
     start: !fitted 100 cycles
     block: !assumed 150 cycles
@@ -118,14 +120,14 @@ l2:
   home_unit: !assumed 4 KiB
   bank_unit: !assumed 512 B
   bank_hash: !assumed fold
-  bank_width: !fitted 119 B/cycle
-  latency: !fitted 76 ns
-  line_hold: !fitted 40 cycles
-  bypass_hold: !fitted 150 cycles
+  bank_width: !fitted 125 B/cycle
+  latency: !fitted 74 ns
+  line_hold: !fitted 31 cycles
+  bypass_hold: !fitted 162 cycles
   atomic_time: !assumed 0.0625 cycles
   atomic_word_hold: !assumed 8 cycles
   queue_depth: !assumed 16
-  misses: !fitted 34
+  misses: !fitted 35
   far_requests: !assumed 256
   link_width: !assumed 2048 B/cycle
   link_latency: !assumed 10 cycles
@@ -136,7 +138,7 @@ dram:
   scheduler: !assumed frfcfs
   page_policy: !assumed open
   write_drain: !assumed watermark
-  drain_start: !fitted 0.15
+  drain_start: !fitted 0.22
   drain_stop: !assumed 0
   write_response: !assumed accepted
   refresh: !fitted per_bank
@@ -145,7 +147,7 @@ dram:
   address_hash: !assumed fold
   queue_entry: !assumed request
   bank_window: !assumed 16
-  read_queue: !fitted 13
-  write_queue: !fitted 13
+  read_queue: !fitted 14
+  write_queue: !fitted 14
   max_wait: !assumed 8192
-  latency: !fitted 69 ns
+  latency: !fitted 73 ns

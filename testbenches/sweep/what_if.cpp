@@ -33,14 +33,14 @@ std::vector<Improvement> improvements() {
       {"twice the MTE3 and Fixpipe width", 2, {"core.mte3.width", "core.fixpipe.width"}},
       {"twice the requests in flight",
        2,
-       {"core.mte2.ub.requests", "core.mte2.l1.requests", "core.mte3.requests", "core.fixpipe.requests", "sm.loads",
+       {"core.mte2.ub.requests", "core.mte2.l1.requests", "core.mte2.l1.nd2nz_buffer", "core.mte3.requests", "core.fixpipe.requests", "sm.loads",
         "sm.stores"}},
       {"twice the MTE1 width", 2, {"core.mte1.l0a_width", "core.mte1.l0b_width"}},
       {"twice the vector width", 2, {"core.vector.width"}},
       {"twice the cube rate", 2, {"core.cube.macs"}},
       {"half the matmul's scalar time", 0.5, {"matmul."}},
       {"twice the SM port width", 2, {"sm.read_width", "sm.write_width"}},
-      {"half the launch and start time", 0.5, {"launch.", "core.start_time"}},
+      {"half the launch and start time", 0.5, {"launch.", "core.vector.start_time", "core.cube.start_time"}},
   };
 }
 
