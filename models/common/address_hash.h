@@ -17,7 +17,7 @@ inline constexpr std::array<std::string_view, 3> kAddressHashNames{"none", "fold
 /// base, so nothing aliases.
 class HashedDigit : public Radix {
  public:
-  HashedDigit(Count base, AddressHash hash) : Radix(base), hash_(hash) {
+  HashedDigit(Count base, AddressHash hash) : Radix(base), hash_(base == 1 ? AddressHash::none : hash) {
     const auto width = std::max<Count>(1, std::bit_width(base - 1));
     mask_ = low_bits(width);
     for (std::size_t i = 0; i < shifts_.size(); ++i)

@@ -38,7 +38,8 @@ void CoreConfig::declare(Schema& schema) {
   schema.duration("core.issue_time", issue_time, "Scalar time for a flag or a computation");
   schema.duration("core.copy_issue_time", copy_issue_time, "Scalar time for a copy to or from global memory");
   for (const CoreKind kind : {CoreKind::vector, CoreKind::cube}) {
-    schema.duration(fmt::format("core.{}.start_time", name_of(kind)), start_times[static_cast<std::size_t>(kind)], "A kernel's prologue on this kind of core, with a cold instruction cache");
+    schema.duration(fmt::format("core.{}.start_time", name_of(kind)), start_times[static_cast<std::size_t>(kind)],
+                    "A kernel's prologue on this kind of core, with a cold instruction cache");
   }
   schema.duration("core.sync_latency", sync_latency, "A signal from one core to others");
   schema.size("core.smallest_request", request_sizes.least, {32, kMaxTransactionBytes}, "Request of a misaligned row")
@@ -49,8 +50,10 @@ void CoreConfig::declare(Schema& schema) {
   declare_engine(schema, to_ub, "core.mte2.ub", "MTE2 of a vector core");
   declare_engine(schema, to_l1, "core.mte2.l1", "MTE2 of a cube core");
   schema.width("core.mte2.l1.nd2nz_width", to_l1.fractal_width, "MTE2 of a cube core: port, while it turns ND into NZ");
-  schema.size("core.mte2.l1.nd2nz_buffer", to_l1.fractal_buffer, {512, 16 * kMiB}, "MTE2 of a cube core: data of ND to NZ requests in flight");
-  schema.count("core.mte2.l1.nd2nz_overlap", to_l1.fractal_overlap, {0, 4096}, "MTE2 of a cube core: requests of earlier ND to NZ copies that may be open as the next starts");
+  schema.size("core.mte2.l1.nd2nz_buffer", to_l1.fractal_buffer, {512, 16 * kMiB},
+              "MTE2 of a cube core: data of ND to NZ requests in flight");
+  schema.count("core.mte2.l1.nd2nz_overlap", to_l1.fractal_overlap, {0, 4096},
+               "MTE2 of a cube core: requests of earlier ND to NZ copies that may be open as the next starts");
   declare_engine(schema, mte3, "core.mte3", "MTE3");
   declare_engine(schema, fixpipe, "core.fixpipe", "Fixpipe");
   schema.width("core.mte1.l0a_width", l0a_width, "From L1 to L0A");

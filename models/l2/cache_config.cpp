@@ -25,6 +25,8 @@ void CacheConfig::declare(Schema& schema) {
   schema.size("l2.home_unit", home_unit, {32, kGiB}, "Aligned range that has one home half").power_of_two();
   schema.size("l2.bank_unit", bank_unit, {32, kGiB}, "Aligned range that lies in one bank").power_of_two();
   schema.choice("l2.bank_hash", bank_hash, kAddressHashNames, "How upper address bits stir the bank");
+  schema.count("l2.bank_groups", bank_groups, {1, 512},
+               "Groups of a half's banks, which a hash of their own picks; as many as divide the banks evenly");
   schema.width("l2.bank_width", bank_width, "Data rate of one bank");
   schema.duration("l2.latency", latency, "From lookup to data, for a core");
   schema.duration("l2.line_hold", line_hold, "Time between two requests to one line");

@@ -16,6 +16,7 @@ struct CacheConfig {
   Bytes capacity = 0;
   Count ways = 0;
   Count banks = 0;
+  Count bank_groups = 1;
   Count halves = 1;
   FarCopy far_copy{};
   bool copies_outlive_home = true;

@@ -1,6 +1,8 @@
 // Which half, bank and set an address belongs to.
 #pragma once
 
+#include <numeric>
+
 #include "models/l2/cache_config.h"
 
 namespace atlasim {
@@ -12,9 +14,10 @@ class CacheMap {
         home_shift_(std::countr_zero(config.home_unit)),
         unit_shift_(std::countr_zero(config.bank_unit)),
         line_shift_(std::countr_zero(config.line_size)),
-        banks_(config.banks / config.halves, config.bank_hash) {}
+        groups_(std::gcd(config.banks / config.halves, config.bank_groups), config.bank_hash),
+        banks_(config.banks / config.halves / groups_.base(), config.bank_hash) {}
 
-  [[nodiscard]] Count banks_per_half() const { return banks_.base(); }
+  [[nodiscard]] Count banks_per_half() const { return banks_.base() * groups_.base(); }
 
   /// Of each two neighbouring units, a hash gives one to each half.
   [[nodiscard]] Count home(Address address) const {
@@ -23,11 +26,14 @@ class CacheMap {
   }
 
   /// The bank within a half: a line and its copy lie in twin banks.
-  [[nodiscard]] Count bank(Address address) const { return banks_.of(within_half(address) >> unit_shift_); }
+  [[nodiscard]] Count bank(Address address) const {
+    const Count unit = within_half(address) >> unit_shift_;
+    return banks_.of(unit) * groups_.base() + groups_.of(banks_.quotient(unit));
+  }
 
   /// Counts the lines of one bank in address order; modulo the bank's sets, it is the set.
   [[nodiscard]] Count index_in_bank(Address address) const {
-    const Count unit = banks_.quotient(within_half(address) >> unit_shift_);
+    const Count unit = groups_.quotient(banks_.quotient(within_half(address) >> unit_shift_));
     return (unit << unit_shift_ | (address & ((Count{1} << unit_shift_) - 1))) >> line_shift_;
   }
 
@@ -41,7 +47,8 @@ class CacheMap {
   int home_shift_;
   int unit_shift_;
   int line_shift_;
-  HashedDigit banks_;
+  HashedDigit groups_;
+  HashedDigit banks_;  ///< Within a group.
 };
 
 }  // namespace atlasim

@@ -39,6 +39,7 @@ l2:
   home_unit: !assumed 4 KiB
   bank_unit: !assumed 512 B
   bank_hash: !assumed mix
+  bank_groups: !assumed 1
   bank_width: !published 64
   latency: !assumed 88 cycles
   line_hold: !assumed 0 cycles

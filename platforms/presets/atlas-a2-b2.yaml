@@ -119,7 +119,8 @@ l2:
   fetch_size: !measured 512 B  # a missing 128 B copy costs as much as one of 512 B
   home_unit: !assumed 4 KiB
   bank_unit: !assumed 512 B
-  bank_hash: !assumed fold
+  bank_hash: !fitted fold
+  bank_groups: !fitted 2  # matmuls with a pitch of 16 KiB see about half the rate of L2 and of DRAM
   bank_width: !fitted 125 B/cycle
   latency: !fitted 74 ns
   line_hold: !fitted 31 cycles
@@ -144,7 +145,7 @@ dram:
   refresh: !fitted per_bank
   stagger_refresh: !assumed true
   address_map: !assumed chunk512
-  address_hash: !assumed fold
+  address_hash: !fitted fold
   queue_entry: !assumed request
   bank_window: !assumed 16
   read_queue: !fitted 14

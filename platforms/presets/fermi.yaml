@@ -39,6 +39,7 @@ l2:
   home_unit: !assumed 4 KiB
   bank_unit: !assumed 256 B
   bank_hash: !assumed mix
+  bank_groups: !assumed 1
   bank_width: !assumed 16
   latency: !fitted 70 cycles
   line_hold: !assumed 0 cycles

@@ -39,6 +39,7 @@ l2:
   home_unit: !measured 4 KiB
   bank_unit: !assumed 512 B
   bank_hash: !assumed mix
+  bank_groups: !assumed 1
   bank_width: !fitted 52  # 64 B at the L2's own 1.71 GHz would be 55.
   latency: !fitted 88 cycles
   line_hold: !assumed 0 cycles

@@ -11,14 +11,17 @@ parameters:
   - {name: dram.read_queue, prior: 16, cases: [add-*-tile, add-bypass, read-*-64x*, read-*-rotated, matmul-nk*, matmul-preload*]}
   - {name: dram.write_queue, prior: 16, cases: &writes [add-*-tile, add-double-buffer, add-b4-8core*, sustained-*]}
   - {name: dram.drain_start, prior: 0.25, cases: *writes}
-  - {name: l2.bank_width, prior: 110 B/cycle, cases: [read-*-quarters*, matmul-short*, matmul-*k-order, matmul-k-stagger, matmul-a3*]}
+  - {name: l2.bank_width, prior: 110 B/cycle, cases: [read-*-quarters*, matmul-short*, matmul-*k-order, matmul-k-stagger, matmul-a3*, matmul-8192*]}
   - {name: l2.line_hold, prior: 30 cycles, cases: [read-*-unaligned, read-*x64, matmul-m1-*]}
   - {name: l2.bypass_hold, prior: 200 cycles, cases: [read-ub-same-order]}
   - {name: launch.setup_per_core, prior: 100 ns, cases: *short}
   - {name: launch.start_per_core, prior: 50 ns, cases: [add-*-tile, add-double*, add-bypass*, read-*-64x*, read-*-unaligned, "matmul-[!8]*"]}
-  - {name: core.start_time, prior: 1000 ns, cases: [add-b4-tiny, matmul-short*, matmul-preload*, matmul-m1-*, matmul-1024*]}
+  - {name: core.vector.start_time, prior: 1000 ns, cases: [add-b4-tiny]}
+  - {name: core.cube.start_time, prior: 500 ns, cases: [matmul-short*, matmul-preload*, matmul-m1-*, matmul-1024*]}
   - {name: core.mte2.ub.latency, prior: 65 cycles, cases: [add-*core*, add-b4-tiny, add-*-tile, read-ub-*x64, read-ub-unaligned]}
-  - {name: core.mte2.l1.nd2nz_width, prior: 128 B/cycle, cases: [read-l1-*, matmul-*]}
+  - {name: core.mte2.l1.requests, prior: 64, cases: [read-l1-*x64, read-l1-unaligned, read-b3-one-core, matmul-m20*, matmul-preload*]}
+  - {name: core.mte2.l1.nd2nz_buffer, prior: 28 KiB, cases: &fractal [read-l1-*, matmul-*]}
+  - {name: core.mte2.l1.nd2nz_width, prior: 128 B/cycle, cases: *fractal}
   - {name: core.fixpipe.latency, prior: 100 cycles, cases: [write-*, matmul-short*, matmul-preload*, matmul-a3*]}
   - {name: matmul.library.start, prior: 2500 cycles, cases: [matmul-short-k, matmul-preload*, matmul-*k-order, matmul-k-stagger]}
   - {name: matmul.library.block, prior: 500 cycles, cases: [matmul-short-k, matmul-preload*]}
