@@ -19,6 +19,15 @@ using ::bfloat16_t, ::half;
 inline constexpr uint32_t F32_INF = 0x7F800000, F32_NEG_INF = 0xFF800000, F32_NAN = 0x7FC00000;
 inline constexpr int32_t B16_DATA_NUM_PER_REPEAT = 128, B32_DATA_NUM_PER_REPEAT = 64;
 
+inline constexpr int32_t ONE_BLK_FLOAT_NUM = 8, ONE_BLK_HALF_NUM = 16, DEFAULT_DATA_COPY_STRIDE = 0,
+                         DEFAULT_DATA_COPY_NBURST = 1;
+
+template <pipe_t pipe>
+void NotifyEvent(uint16_t id, Sim::At at = {}) {
+  CrossCoreSetFlag<2, pipe>(id, at);
+}
+inline void WaitEvent(uint16_t id, Sim::At at = {}) { CrossCoreWaitFlag(id, at); }
+
 struct AscendCUtils {
   static void SetOverflow(uint64_t) {}
   template <class T>
@@ -72,9 +81,9 @@ ATLASIM_UNSUPPORTED(ProposalExtract)
 ATLASIM_UNSUPPORTED(RpSort16)
 ATLASIM_UNSUPPORTED(MrgSort4)
 ATLASIM_UNSUPPORTED(SoftmaxGrad)
-ATLASIM_UNSUPPORTED(NotifyEvent)
 ATLASIM_UNSUPPORTED(DataCopyPadGm2UBImpl)
 ATLASIM_UNSUPPORTED(DataCopyPadUB2GMImpl)
+ATLASIM_UNSUPPORTED(DataCopyUB2GMImpl)
 
 struct int4b_t {
   int8_t bits;
@@ -102,7 +111,9 @@ void DataCopy(const To&, const From&, const DataCopyParams&, const DataCopyEnhan
 
 }  // namespace AscendC
 
-namespace tik2 = AscendC;
+namespace tik2 {
+using namespace AscendC;
+}
 using AscendC::int4b_t;
 
 inline void set_mask_norm() { AscendC::SetMaskNorm(); }
@@ -114,5 +125,13 @@ inline void wait_flag_dev(uint16_t id, AscendC::Sim::At at = {}) { AscendC::Cros
 inline void ffts_cross_core_sync(pipe_t pipe, uint64_t message, AscendC::Sim::At at = {}) {
   AscendC::Sim::core().signal(at, message >> 4 & 3, AscendC::Sim::Unit(pipe), message >> 8 & 15);
 }
+template <class T>
+void vcadd(T* dst, T* src, uint8_t repeats, uint16_t dstRep, uint16_t srcBlk, uint16_t srcRep, bool accumulates,
+           AscendC::Sim::At at = {}) {
+  AscendC::Sim::require(at, !accumulates, "vcadd into the accumulator is not supported");
+  AscendC::WholeReduceSum<T, false>(AscendC::Sim::at_pointer(dst), AscendC::Sim::at_pointer(src), 0, repeats, dstRep,
+                                    srcBlk, srcRep, {}, at);
+}
+inline int64_t clz(uint64_t value) { return AscendC::ScalarCountLeadingZero(value); }
 inline uint64_t get_acc_val() { return AscendC::GetAccVal(); }
 inline void set_ffts_base_addr(uint64_t) {}

@@ -47,7 +47,12 @@ void reduce_groups(At at, const char* name, Cost cost, const Lanes& lanes, Size 
         if (lanes.is_on(r, lane)) fold.add(from.at(r, lane), lane);
       }
       if (!fold.is_empty) fold.write(to.data_() + r * pitch + g * each, order);
-      total += fold.value;
+      const bool is_first = r == 0 && g == 0;
+      if (type == ReduceType::SUM) {
+        total += fold.value;
+      } else if (is_first || (type == ReduceType::MAX ? fold.value > total : fold.value < total)) {
+        total = fold.value, core().registers.extreme_index = r * lanes.width + fold.index;
+      }
     }
   }
 }
@@ -61,6 +66,7 @@ void reduce_all(At at, const char* name, const Lanes& lanes, const LocalTensor<T
   lanes.each([&](Size r, Size lane) { fold.add(from.at(r, lane), from.index(r, lane)); });
   fold.write(to.data_(), with_index ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE);
   core().registers.accumulator = fold.value;
+  core().registers.extreme_index = fold.index;
 }
 
 /// Reduces a matrix along its rows or down its columns.
@@ -173,6 +179,12 @@ T GetAccVal() {
   atlasim_reads_values();
   const float sum = Sim::core().registers.accumulator;
   return std::is_integral_v<T> ? Sim::bits_as<T>(sum) : T(sum);
+}
+/// The last reduction to a maximum or minimum: its value, and its index in the bits of a T.
+template <class T>
+void GetReduceMaxMinCount(T& value, T& index) {
+  value = GetAccVal<T>();
+  index = Sim::bits_as<T>(Sim::core().registers.extreme_index);
 }
 template <class T>
 T GetReduceRepeatSumSpr() {
@@ -342,7 +354,7 @@ struct TransDataTo5HDParams {
 /// Transposes sixteen blocks, given by address, into sixteen others.
 template <class T>
 void TransDataTo5HD(const uint64_t* dst, const uint64_t* src, const TransDataTo5HDParams& p, Sim::At at = {}) {
-  static_assert(sizeof(T) > 1, "atlasim: TransDataTo5HD of bytes is not supported");
+  Sim::require(at, sizeof(T) > 1, "TransDataTo5HD of bytes is not supported");
   constexpr int kPerBlock = 32 / sizeof(T);
   const auto hull = [&](const uint64_t* blocks, Sim::Size stride) {
     Sim::Size low = blocks[0], high = low;

@@ -106,6 +106,7 @@ class Core {
     bool mask_counts = false;
     Size compared_low = 0, compared_high = 0;
     double accumulator = 0;
+    Size extreme_index = 0;
     Combine combine{};
     Size pad_value = 0;
     Size dequant = 0;
