@@ -18,7 +18,7 @@ struct GatewayConfig {
 
 /// Cuts payloads of any length, alignment, byte enables and streaming width into the models' transactions.
 /// It keeps to the base protocol, and needs a plain `sc_start`.
-class Gateway : public sc_core::sc_module, private tlm::tlm_fw_transport_if<> {
+class Gateway : public sc_core::sc_module, public tlm::tlm_fw_transport_if<> {
  public:
   Gateway(const sc_core::sc_module_name& name, Context& context, const GatewayConfig& config);
 

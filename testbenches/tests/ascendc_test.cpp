@@ -66,9 +66,9 @@ TEST_F(Ascendc, CacheModeStudyAdds) {
   const Json result =
       scratch.run(source_file("stimuli/ascendc/cachemode-disable.yaml"),
                   {"--check-data", "--set", "workload.blocks=3", "--set",
-                   "workload.arguments=[{tensor: x, dtype: fp32, shape: [192, 384], fill: random, save: x.bin},"
-                   "{tensor: y, dtype: fp32, shape: [192, 1152], fill: random, save: y.bin},"
-                   "{tensor: z, dtype: fp32, shape: [192, 1152], save: z.bin}, 192]"});
+                   ("workload.arguments=[{tensor: x, dtype: fp32, shape: [192, 384], fill: random, save: x.bin},"
+                    "{tensor: y, dtype: fp32, shape: [192, 1152], fill: random, save: y.bin},"
+                    "{tensor: z, dtype: fp32, shape: [192, 1152], save: z.bin}, 192]")});
   EXPECT_EQ(at(result, "check.compared_bytes"), 192 * 1152 * 4);
   const auto x = saved<float>("x.bin");
   auto sums = saved<float>("y.bin");

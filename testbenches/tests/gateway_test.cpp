@@ -141,6 +141,7 @@ TEST(Gateway, OverlapsRequests) {
     sc_core::sc_time delay;
     aim(payloads[0], false, kGiB, data);
     initiator.socket->b_transport(payloads[0], delay);
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the time that it refers to moves on.
     const sc_core::sc_time one = sc_core::sc_time_stamp();
     for (Count i = 0; i < payloads.size(); ++i) {
       aim(payloads[i], false, i * data.size(), data);

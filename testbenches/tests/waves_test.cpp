@@ -97,7 +97,7 @@ TEST_F(Recorder, OpensASpanWithTheValuesThatHoldThen) {
 
 TEST_F(Recorder, EndsTheDumpAtItsSizeLimit) {
   start({.from = {}, .to = {}, .most_bytes = 2000});
-  for (Cycle now = 0; now != kNever && now < 10'000'000; now = recorder->sample(now)) signal.set(now, now);
+  for (Cycle now = 0; now < 10'000'000; now = recorder->sample(now)) signal.set(now, now);
   EXPECT_LT(finish(10'000'000).end, 100'000'000);
   EXPECT_TRUE(recorder->was_cut_short());
 }
