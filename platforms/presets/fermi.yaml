@@ -38,7 +38,7 @@ l2:
   fetch_size: !assumed 32 B
   home_unit: !assumed 4 KiB
   bank_unit: !assumed 256 B
-  bank_hash: !assumed mix
+  bank_hash: !assumed fold
   bank_groups: !assumed 1
   bank_width: !assumed 16
   latency: !fitted 70 cycles
@@ -62,11 +62,11 @@ dram:
   write_response: !assumed accepted
   refresh: !assumed all_bank
   stagger_refresh: !assumed true
-  address_map: !assumed chunk512
-  address_hash: !assumed mix
+  address_map: !assumed dramsim3
+  address_hash: !assumed fold
   queue_entry: !assumed request
   bank_window: !assumed 16
-  read_queue: !assumed 64
-  write_queue: !assumed 64
+  read_queue: !assumed 128
+  write_queue: !assumed 96
   max_wait: !assumed 8192
   latency: !fitted 545 ns

@@ -37,18 +37,18 @@ l2:
   sector_size: !published 32 B
   fetch_size: !measured 64 B
   home_unit: !measured 4 KiB
-  bank_unit: !assumed 512 B
-  bank_hash: !assumed mix
+  bank_unit: !assumed 256 B
+  bank_hash: !assumed fold
   bank_groups: !assumed 1
-  bank_width: !fitted 52  # 64 B at the L2's own 1.71 GHz would be 55.
+  bank_width: !assumed 55.3  # 64 B at the L2's own 1.71 GHz.
   latency: !fitted 88 cycles
   line_hold: !assumed 0 cycles
   bypass_hold: !assumed 0 cycles
   atomic_time: !fitted 1 cycles
   atomic_word_hold: !fitted 5 cycles
-  queue_depth: !assumed 256
-  misses: !assumed 512
-  far_requests: !assumed 512
+  queue_depth: !fitted 66
+  misses: !fitted 192
+  far_requests: !assumed 160
   link_width: !fitted 535
   link_latency: !fitted 89 cycles
 dram:
@@ -62,11 +62,11 @@ dram:
   write_response: !assumed accepted
   refresh: !assumed per_bank
   stagger_refresh: !assumed true
-  address_map: !assumed chunk512
-  address_hash: !assumed mix
+  address_map: !fitted dramsim3
+  address_hash: !assumed fold
   queue_entry: !assumed request
   bank_window: !assumed 16
-  read_queue: !assumed 64
-  write_queue: !assumed 64
+  read_queue: !fitted 128
+  write_queue: !fitted 96
   max_wait: !assumed 8192
-  latency: !fitted 100 ns
+  latency: !fitted 104 ns

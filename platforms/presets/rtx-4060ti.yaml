@@ -37,8 +37,8 @@ l2:
   sector_size: !published 32 B
   fetch_size: !fitted 32 B  # A char copy has no read hits without a hint.
   home_unit: !assumed 4 KiB
-  bank_unit: !assumed 512 B
-  bank_hash: !assumed mix
+  bank_unit: !assumed 256 B
+  bank_hash: !assumed fold
   bank_groups: !assumed 1
   bank_width: !assumed 32
   latency: !assumed 88 cycles
@@ -46,9 +46,9 @@ l2:
   bypass_hold: !assumed 0 cycles
   atomic_time: !assumed 1 cycles
   atomic_word_hold: !assumed 5 cycles
-  queue_depth: !assumed 256
-  misses: !assumed 512
-  far_requests: !assumed 512
+  queue_depth: !assumed 64
+  misses: !assumed 192
+  far_requests: !assumed 160
   link_width: !assumed 535
   link_latency: !assumed 89 cycles
 dram:
@@ -62,11 +62,11 @@ dram:
   write_response: !assumed accepted
   refresh: !assumed per_bank
   stagger_refresh: !assumed true
-  address_map: !assumed chunk512
-  address_hash: !assumed mix
+  address_map: !assumed dramsim3
+  address_hash: !assumed fold
   queue_entry: !assumed request
   bank_window: !assumed 16
-  read_queue: !assumed 64
-  write_queue: !assumed 64
+  read_queue: !assumed 128
+  write_queue: !assumed 96
   max_wait: !assumed 8192
   latency: !assumed 100 ns
