@@ -65,7 +65,7 @@ dram:
   address_map: !assumed dramsim3
   address_hash: !assumed fold
   queue_entry: !assumed request
-  bank_window: !assumed 16
+  bank_window: !assumed 4
   read_queue: !assumed 128
   write_queue: !assumed 96
   max_wait: !assumed 8192
