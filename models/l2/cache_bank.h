@@ -86,6 +86,7 @@ class CacheBank : public sc_core::sc_module {
   void drop(Slot slot);
   Miss& open_miss(Slot slot, Address address);
   void fetch(Miss& miss, SectorMask sectors);
+  void send_deferred(Miss& miss);
   void returned(Transaction& transaction);
   void serve_waiters(Miss& miss, Served served);
   void free_entry(bool is_far);

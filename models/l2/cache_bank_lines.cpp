@@ -147,7 +147,10 @@ void CacheBank::write_back(Slot slot, Miss* waiting) {
 }
 
 void CacheBank::drop(Slot slot) {
-  --occupancy_[tags_.line(slot).tensor];
+  const Line& line = tags_.line(slot);
+  // Once no lookup finds the line, a later write could overtake the fetch that earlier reads wait for.
+  if (line.miss != 0) send_deferred(miss_of(line));
+  --occupancy_[line.tensor];
   tags_.erase(slot);
 }
 
@@ -167,12 +170,13 @@ CacheBank::Miss& CacheBank::open_miss(Slot slot, Address address) {
 
 void CacheBank::fetch(Miss& miss, SectorMask sectors) {
   miss.fetching |= sectors;
-  if (miss.writebacks > 0) {
-    miss.deferred |= sectors;
-    return;
-  }
+  miss.deferred |= sectors;
+  if (miss.writebacks == 0) send_deferred(miss);
+}
+
+void CacheBank::send_deferred(Miss& miss) {
   miss.attributes.atomic = Atomic::none;
-  store_.for_each_run(sectors, [&](Bytes offset, Bytes bytes) {
+  store_.for_each_run(std::exchange(miss.deferred, 0), [&](Bytes offset, Bytes bytes) {
     Transaction& transaction = make(tlm::TLM_READ_COMMAND, miss.address + offset, bytes, miss.attributes, &miss);
     (miss.is_copy ? to_far : to_dram).send(transaction, wheel_.now());
   });
@@ -199,7 +203,7 @@ void CacheBank::returned(Transaction& transaction) {
   }
   if (auto* miss = static_cast<Miss*>(transaction.cookie)) {
     if (!far && transaction.served == Served::bypass) {
-      if (--miss->writebacks == 0) fetch(*miss, std::exchange(miss->deferred, 0));
+      if (--miss->writebacks == 0) send_deferred(*miss);
     } else {
       store_.fill(tags_.number(miss->slot), tags_.line(miss->slot), transaction);
       miss->fetching &= static_cast<SectorMask>(~store_.touched(transaction));
