@@ -32,7 +32,7 @@ l2:
   halves: !published 2
   far_copy: !assumed always
   copies_outlive_home: !assumed true
-  replacement: !assumed lru
+  replacement: !assumed plru
   line_size: !published 128 B
   sector_size: !published 32 B
   fetch_size: !assumed 64 B

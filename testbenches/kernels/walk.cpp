@@ -99,20 +99,18 @@ class Walk final : public Kernel {
 
   void start(Chip& chip, Passes passes) {
     if (chip.gpu) {
-      chip.gpu->launch(
-          {cores_, kMaxBlockWarps, [this, passes](Count sm, Count warp) { return run(sm, warp, passes); }});
+      chip.gpu->launch({cores_, 1, [this, passes](Count sm, Count /*warp*/) { return run(sm, passes); }});
       return;
     }
     barrier_.emplace(cores_, cores_);
     chip.launch(CoreKind::vector, cores_, [this, passes](Program& program, Count core) { run(program, core, passes); });
   }
 
-  /// The warps of an SM take its chunks in turn.
-  WarpProgram run(Count sm, Count warp, Passes passes) const {
+  /// One warp that never waits stands for all of an SM's: `sm.loads` limits it, and the chunks keep their order.
+  [[nodiscard]] WarpProgram run(Count sm, Passes passes) const {
     for (Count pass = 0; pass < passes.count; ++pass) {
-      for (Count step = warp; step < steps(sm, passes, pass); step += kMaxBlockWarps) {
+      for (Count step = 0; step < steps(sm, passes, pass); ++step) {
         co_yield WarpOp::load(chunk(sm, passes, pass, step), LoadPath::cg);
-        co_yield WarpOp::wait();
       }
       co_yield WarpOp::barrier();
     }
