@@ -39,7 +39,11 @@ CacheBank::CacheBank(const sc_core::sc_module_name& name, Context& context, cons
     miss.number = static_cast<std::uint16_t>(unused_misses_.size());
   }
   from_cores.on_request = [this](Transaction& transaction, Cycle& at) { return receive(cores_, transaction, at); };
-  from_far.on_request = [this](Transaction& transaction, Cycle& at) { return receive(far_, transaction, at); };
+  from_far.on_request = [this](Transaction& transaction, Cycle& at) {
+    CacheMode& mode = transaction.attributes.cache;
+    if (mode == CacheMode::evict_first && !config_.evict_first_crosses_link) mode = CacheMode::normal;
+    return receive(far_, transaction, at);
+  };
   from_cores.on_debug = from_far.on_debug = [this](Transaction& transaction) { debug(transaction); };
   to_far.on_response = to_dram.on_response = [this](Transaction& transaction, Cycle at) {
     wheel_.schedule<&CacheBank::returned>(this, transaction, at);

@@ -18,6 +18,8 @@ void CacheConfig::declare(Schema& schema) {
   schema.count("l2.halves", halves, {1, 2}, "With 2, each address has a home half, and a link joins them");
   schema.choice("l2.far_copy", far_copy, kFarCopyNames, "Whether a far line is copied into the user's half");
   schema.flag("l2.copies_outlive_home", copies_outlive_home, "A copy stays when its home line is evicted");
+  schema.flag("l2.evict_first_crosses_link", evict_first_crosses_link,
+              "An evict_first access marks a far home line too, and not only its copy");
   schema.named("l2.replacement", replacement, ReplacementPolicies::names(), "Choice of a victim");
   schema.size("l2.line_size", line_size, {32, kMaxTransactionBytes}, "Bytes under one tag").power_of_two();
   schema.size("l2.sector_size", sector_size, {16, kMaxSectorBytes}, "Unit that is valid or dirty").power_of_two();

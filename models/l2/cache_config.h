@@ -20,6 +20,7 @@ struct CacheConfig {
   Count halves = 1;
   FarCopy far_copy{};
   bool copies_outlive_home = true;
+  bool evict_first_crosses_link = true;
   std::string replacement = "lru";
   Bytes line_size = 0;
   Bytes sector_size = 0;

@@ -113,6 +113,7 @@ l2:
   halves: !assumed 2
   far_copy: !fitted evict_first
   copies_outlive_home: !assumed true
+  evict_first_crosses_link: !assumed true
   replacement: !published lru  # profiler
   line_size: !published 512 B
   sector_size: !assumed 32 B

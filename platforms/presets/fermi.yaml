@@ -32,6 +32,7 @@ l2:
   halves: !published 1
   far_copy: !assumed always
   copies_outlive_home: !assumed true
+  evict_first_crosses_link: !assumed false
   replacement: !assumed lru
   line_size: !published 128 B
   sector_size: !published 32 B

@@ -32,6 +32,7 @@ l2:
   halves: !published 2
   far_copy: !measured always
   copies_outlive_home: !measured true
+  evict_first_crosses_link: !fitted false
   replacement: !fitted plru
   line_size: !published 128 B
   sector_size: !published 32 B
