@@ -64,7 +64,7 @@ dram:
   refresh: !assumed per_bank
   stagger_refresh: !assumed true
   address_map: !fitted dramsim3
-  address_hash: !assumed fold
+  address_hash: !assumed mix
   queue_entry: !assumed request
   bank_window: !assumed 4
   read_queue: !fitted 128

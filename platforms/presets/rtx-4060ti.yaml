@@ -64,7 +64,7 @@ dram:
   refresh: !assumed per_bank
   stagger_refresh: !assumed true
   address_map: !assumed dramsim3
-  address_hash: !assumed fold
+  address_hash: !assumed mix
   queue_entry: !assumed request
   bank_window: !assumed 4
   read_queue: !assumed 128

@@ -132,7 +132,7 @@ TEST(H100, Bandwidth) {
     // Rows of 64 KiB. Stores to DRAM need a warm-up that fills the L2 with dirty lines, or none would reach it.
     const std::string op = test.substr(test.find('_') + 1);
     const bool in_l2 = test.starts_with("l2");
-    const Count rows = in_l2 ? round_up(128, sms) : round_up(op == "copy" ? 396 : 792, sms);
+    const Count rows = round_up(in_l2 ? 128 : 1024, sms);
     const Json result =
         Scratch().run(fmt::format("{{kernel: stream, platform: h100, op: {}, cores: {}, dtype: fp32, shape: [{}, "
                                   "16384], passes: {}, warmup_passes: {}}}",
@@ -221,14 +221,14 @@ TEST(RepeatedRead, FivePassesGive73PercentOnH100) {
   EXPECT_LT(error_in_points("20 MiB", profiler_hit_rate("h100", {"bytes=20MiB"}), 0.7316), 1);
 }
 
-// No policy gives the reported 72.46%; each is held to what its mechanism must give when only the first pass misses.
+// At 512 passes no policy gives the reported 72.46%. Each is held to what it must give if only the first pass misses.
 TEST(RepeatedRead, CopyPoliciesOnA800) {
-  const double passes = full_suite() ? 512 : 3;
+  const double passes = full_suite() ? 512 : 5;
   for (const char* size : {"10MiB", "20MiB"}) {
     for (const std::string policy : {"always", "evict_first", "never"}) {
       const double rate = profiler_hit_rate("a800", {fmt::format("bytes={}", size), fmt::format("passes={}", passes)},
                                             {"--set", "l2.far_copy=" + policy});
-      error_in_points(fmt::format("{}, {}", size, policy), rate, 0.7246);
+      error_in_points(fmt::format("{}, {}, {} passes", size, policy, passes), rate, 0.7246);
       const double lookups = policy == "never" ? 1.5 * passes : passes + 0.5;
       EXPECT_NEAR(rate, (passes - 1) / lookups, 0.005);
     }
