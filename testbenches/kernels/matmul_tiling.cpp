@@ -91,11 +91,13 @@ void MatmulPlan::choose_tiling(const CoreConfig& core, Count cores) {
     return std::vector{base, base * ceil_div(ceil_div(extent, base), std::max<Count>(1, cores / other_blocks))};
   };
 
+  const auto within = [](Count extent, Count single) { return single == 0 ? extent : std::min(extent, single); };
+
   Candidates candidates{*this};
   branch(candidates, &Tiling::base_m,
-         [&](const MatmulPlan&) { return sizes_for(std::min(m, tiling.single_m - 1), 16, 256); });
+         [&](const MatmulPlan&) { return sizes_for(within(m, tiling.single_m), 16, 256); });
   branch(candidates, &Tiling::base_n,
-         [&](const MatmulPlan&) { return sizes_for(std::min(n, tiling.single_n - 1), 16, 256); });
+         [&](const MatmulPlan&) { return sizes_for(within(n, tiling.single_n), 16, 256); });
   branch(candidates, &Tiling::base_k,
          [&](const MatmulPlan&) { return sizes_for(k, 32 / size_of(a_type), 256 / size_of(a_type)); });
   branch(candidates, &Tiling::step_m, one);

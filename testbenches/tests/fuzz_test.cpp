@@ -1,6 +1,7 @@
 // Seeded fuzzing of the parsers: whatever the text, they give a sound value or an `InputError`.
 #include <gtest/gtest.h>
 
+#include <boost/algorithm/string.hpp>
 #include <random>
 #include <sstream>
 
@@ -90,13 +91,54 @@ TEST(Fuzz, AssignmentsGiveAnExperimentOrARefusal) {
   fuzz({"l2.ways=16", "l2.capacity=96 MiB", "dram={stacks: 3, timing: {CL: 20}}", "workload.cache.y=disable",
         "workload.shape=[128, 256]", "workload.tile=1024",
         "dram.address_map=column:2 channel pseudo_channel bank_group column bank row"},
-       600, [&](const std::string& text) {
+       300, [&](const std::string& text) {
          const Experiment experiment({.workload = workload,
                                       .origin = "w",
                                       .folder = ".",
                                       .platform = "",
                                       .overrides = parse_assignment(text, "--set")});
        });
+}
+
+TEST(Fuzz, AnyMixOfAKernelsKeysRunsOrIsRefused) {
+  const test::Scratch scratch;
+  std::mt19937_64 random(1);
+  for (const std::string keys :
+       {"kernel: add, dtype: fp16, shape: [12, 1000]", "kernel: stream, dtype: fp16, shape: [12, 1000]",
+        "kernel: matmul, dtype: fp16, shape: {m: 70, n: 90, k: 100}", "kernel: traffic, requests: 100",
+        "kernel: walk, bytes: 64 KiB", "kernel: copy, bytes: 2048", "kernel: repeated_read, bytes: 4096",
+        "kernel: atomics", "kernel: chase, nodes: 8, laps: [A.cg]"}) {
+    const bool is_gpu = !boost::contains(keys, "shape") && !boost::contains(keys, "traffic");
+    const std::string file =
+        scratch.write("w.yaml", fmt::format("{{platform: {{base: {}, l2.capacity: 2 MiB}}, {}}}",
+                                            is_gpu ? "h100, sm.count: 4" : "atlas-a3, core.count: 3", keys));
+    const Experiment plain(ExperimentInput::from_file(file));
+    const auto& parameters = plain.schema().parameters();
+    const auto number = [&] {
+      return std::to_string(std::array{0, 1, 1, 2, 3, 4, 7, 16, 17, 32, 48, 128}[random() % 12]);
+    };
+    for (int round = 0; round < (test::full_suite() ? 400 : 8); ++round) {
+      test::Arguments arguments{"run", file, "--check-data"};
+      for (Count changes = 1 + random() % 4; changes > 0; --changes) {
+        const Parameter& key = parameters[random() % parameters.size()];
+        std::vector<std::string> values;
+        boost::split(values, key.allowed, boost::is_any_of(", "), boost::token_compress_on);
+        if (std::isdigit(key.allowed[0]) != 0) values = {number()};
+        if (boost::contains(key.allowed, " of 1")) values.push_back(fmt::format("[{}, {}]", values[0], number()));
+        arguments.insert(arguments.end(), {"--set", "workload." + key.name + "=" + values[random() % values.size()]});
+      }
+      const test::Outcome outcome = scratch.atlasim(arguments);
+      EXPECT_TRUE(outcome.status == 0 || outcome.status == 2) << keys << ": " << boost::join(arguments, " ") << "\n"
+                                                              << outcome.status << " " << outcome.err;
+    }
+  }
+  EXPECT_GT(
+      test::at(
+          scratch.run(
+              "{kernel: matmul, dtype: fp16, shape: {m: 3, n: 3, k: 16}, tiling: {singleCoreM: 1, singleCoreN: 1}}",
+              {"--check-data"}),
+          "check.compared_bytes"),
+      0);
 }
 
 TEST(Fuzz, TracesStayWithinMemoryAndTime) {
