@@ -46,13 +46,16 @@ TEST(DramAddressMap, KeepsBitsAboveThe32nd) {
 }
 
 TEST(DramAddressMap, AHashSpreadsAStrideOverTheChannels) {
-  for (const auto& [hash, buses] :
-       {std::pair{AddressHash::none, 1U}, {AddressHash::fold, 8U}, {AddressHash::mix, 8U}}) {
+  const auto used = [](AddressHash hash, Count buses_per_unit) {
     const DramAddressMap map(mapped_device("chunk512", hash, 4, 4, 1024));
-    std::set<Count> used;
-    for (Count i = 0; i < 256; ++i) used.insert(map.locate(i * 64 * kKiB).bus);
-    EXPECT_EQ(used.size(), buses);
-  }
+    std::set<Count> units;
+    for (Count i = 0; i < 256; ++i) units.insert(map.locate(i * 64 * kKiB).bus / buses_per_unit);
+    return units.size();
+  };
+  EXPECT_EQ(used(AddressHash::none, 1), 1U);
+  EXPECT_EQ(used(AddressHash::mix, 1), 8U);
+  // Each field has its own XOR tree, so this reaches every channel but not both pseudo-channels of each.
+  EXPECT_EQ(used(AddressHash::fold, 2), 4U);
 }
 
 TEST(DramAddressMap, RefusesAMapThatDoesNotFitTheDevice) {
