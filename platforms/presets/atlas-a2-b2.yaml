@@ -9,8 +9,8 @@ dies: !published 1
 launch:
   latency: !measured 460 ns  # task time less core time, on one core
   per_core: !measured 34 ns  # the same, on eight
-  setup_per_core: !fitted 115 ns
-  start_per_core: !fitted 25 ns
+  setup_per_core: !fitted 108 ns
+  start_per_core: !fitted 26 ns
 
 die_link:
   rate: !published 270 GB/s  # arXiv 2506.12708, v1 and v2
@@ -46,13 +46,13 @@ core:
       copies: !assumed 64
       copy_time: !assumed 2 cycles
       request_time: !assumed 1 cycles
-      latency: !fitted 63 cycles
+      latency: !fitted 48 cycles
     l1:
       width: !published 256 B/cycle
-      nd2nz_buffer: !fitted 26 KiB
+      nd2nz_buffer: !fitted 28 KiB
       nd2nz_overlap: !fitted 8
-      nd2nz_width: !fitted 120 B/cycle
-      requests: !fitted 60
+      nd2nz_width: !fitted 139 B/cycle
+      requests: !fitted 65
       copies: !assumed 64
       copy_time: !assumed 2 cycles
       request_time: !assumed 1 cycles
@@ -70,7 +70,7 @@ core:
     copies: !fitted 1
     copy_time: !assumed 2 cycles
     request_time: !assumed 1 cycles
-    latency: !fitted 108 cycles
+    latency: !fitted 104 cycles
   mte1:
     l0a_width: !published 256 B/cycle  # guide
     l0b_width: !published 128 B/cycle
@@ -79,22 +79,22 @@ core:
     latency: !measured 43 cycles  # MTE1 time of the 8192 matmul under norm
   vector:
     width: !published 256 B/cycle  # guide
-    start_time: !fitted 1250 ns
+    start_time: !fitted 1480 ns
     bank_groups: !published 16
     gap: !assumed 0 cycles
     latency: !measured 22 cycles  # vector time of the add samples
   cube:
-    start_time: !fitted 300 ns
+    start_time: !fitted 448 ns
     macs: !published 4096  # guide
     gap: !published 2 cycles
     latency: !published 6 cycles  # pto
 
 matmul:
   library:
-    start: !fitted 4200 cycles
-    block: !fitted 448 cycles
+    start: !fitted 3925 cycles
+    block: !fitted 590 cycles
     fetch: !assumed 60 cycles
-    step: !fitted 349 cycles
+    step: !fitted 267 cycles
   constant:
     start: !fitted 100 cycles
     block: !assumed 150 cycles
@@ -122,14 +122,14 @@ l2:
   bank_unit: !assumed 512 B
   bank_hash: !fitted fold
   bank_groups: !fitted 2  # matmuls with a pitch of 16 KiB see about half the rate of L2 and of DRAM
-  bank_width: !fitted 125 B/cycle
-  latency: !fitted 74 ns
-  line_hold: !fitted 31 cycles
-  bypass_hold: !fitted 162 cycles
+  bank_width: !fitted 133 B/cycle
+  latency: !fitted 76 ns
+  line_hold: !fitted 46 cycles
+  bypass_hold: !fitted 174 cycles
   atomic_time: !assumed 0.0625 cycles
   atomic_word_hold: !assumed 8 cycles
   queue_depth: !assumed 16
-  misses: !fitted 35
+  misses: !fitted 36
   far_requests: !assumed 256
   link_width: !assumed 2048 B/cycle
   link_latency: !assumed 10 cycles
@@ -140,7 +140,7 @@ dram:
   scheduler: !assumed frfcfs
   page_policy: !assumed open
   write_drain: !assumed watermark
-  drain_start: !fitted 0.22
+  drain_start: !fitted 0.2
   drain_stop: !assumed 0
   write_response: !assumed accepted
   refresh: !fitted per_bank
@@ -149,7 +149,7 @@ dram:
   address_hash: !fitted fold
   queue_entry: !assumed request
   bank_window: !assumed 16
-  read_queue: !fitted 14
-  write_queue: !fitted 14
+  read_queue: !fitted 11
+  write_queue: !fitted 18
   max_wait: !assumed 8192
-  latency: !fitted 73 ns
+  latency: !fitted 79 ns
