@@ -9,7 +9,7 @@ dies: !published 1
 launch:
   latency: !measured 460 ns  # task time less core time, on one core
   per_core: !measured 34 ns  # the same, on eight
-  setup_per_core: !fitted 108 ns
+  setup_per_core: !fitted 100 ns
   start_per_core: !fitted 26 ns
 
 die_link:
@@ -46,13 +46,13 @@ core:
       copies: !assumed 64
       copy_time: !assumed 2 cycles
       request_time: !assumed 1 cycles
-      latency: !fitted 48 cycles
+      latency: !fitted 28 cycles
     l1:
       width: !published 256 B/cycle
-      nd2nz_buffer: !fitted 28 KiB
-      nd2nz_overlap: !fitted 8
-      nd2nz_width: !fitted 139 B/cycle
-      requests: !fitted 65
+      nd2nz_buffer: !fitted 26 KiB
+      nd2nz_overlap: !fitted 12
+      nd2nz_width: !fitted 128 B/cycle
+      requests: !fitted 62
       copies: !assumed 64
       copy_time: !assumed 2 cycles
       request_time: !assumed 1 cycles
@@ -63,14 +63,14 @@ core:
     copies: !assumed 64
     copy_time: !assumed 2 cycles
     request_time: !assumed 1 cycles
-    latency: !measured 65 cycles  # MTE3 time of the one-core add
+    latency: !measured 42 cycles  # MTE3 time of the one-core add
   fixpipe:
     width: !published 121 B/cycle  # profiler: best rate from L0C to global memory
     requests: !assumed 64
     copies: !fitted 1
     copy_time: !assumed 2 cycles
     request_time: !assumed 1 cycles
-    latency: !fitted 104 cycles
+    latency: !fitted 86 cycles
   mte1:
     l0a_width: !published 256 B/cycle  # guide
     l0b_width: !published 128 B/cycle
@@ -79,19 +79,19 @@ core:
     latency: !measured 43 cycles  # MTE1 time of the 8192 matmul under norm
   vector:
     width: !published 256 B/cycle  # guide
-    start_time: !fitted 1480 ns
+    start_time: !fitted 1400 ns
     bank_groups: !published 16
     gap: !assumed 0 cycles
     latency: !measured 22 cycles  # vector time of the add samples
   cube:
-    start_time: !fitted 448 ns
+    start_time: !fitted 200 ns
     macs: !published 4096  # guide
     gap: !published 2 cycles
     latency: !published 6 cycles  # pto
 
 matmul:
   library:
-    start: !fitted 3925 cycles
+    start: !fitted 4300 cycles
     block: !fitted 590 cycles
     fetch: !assumed 60 cycles
     step: !fitted 267 cycles
@@ -122,8 +122,8 @@ l2:
   bank_unit: !assumed 512 B
   bank_hash: !fitted fold
   bank_groups: !fitted 2  # matmuls with a pitch of 16 KiB see about half the rate of L2 and of DRAM
-  bank_width: !fitted 133 B/cycle
-  latency: !fitted 76 ns
+  bank_width: !fitted 128 B/cycle
+  latency: !fitted 88 ns
   line_hold: !fitted 46 cycles
   bypass_hold: !fitted 174 cycles
   atomic_time: !assumed 0.0625 cycles
@@ -149,7 +149,7 @@ dram:
   address_hash: !fitted fold
   queue_entry: !assumed request
   bank_window: !assumed 16
-  read_queue: !fitted 11
+  read_queue: !fitted 15
   write_queue: !fitted 18
   max_wait: !assumed 8192
-  latency: !fitted 79 ns
+  latency: !fitted 62 ns
