@@ -125,7 +125,7 @@ l2:
   bank_width: !fitted 128 B/cycle
   latency: !fitted 88 ns
   line_hold: !fitted 46 cycles
-  bypass_hold: !fitted 174 cycles
+  bypass_hold: !fitted 166 cycles
   atomic_time: !assumed 0.0625 cycles
   atomic_word_hold: !assumed 8 cycles
   queue_depth: !assumed 16
