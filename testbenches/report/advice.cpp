@@ -37,7 +37,7 @@ std::vector<TensorUse> tensor_uses(const Json& result) {
 }
 
 std::optional<Advice> advise_on_refetch(const TensorUse& victim, const std::vector<TensorUse>& uses, double capacity,
-                                        bool is_warm) {
+                                        double dirty_at_end, bool is_warm) {
   if (victim.bytes > capacity) {
     return Advice{fmt::format("{} is larger than L2: finish with one slice of it before the next.", victim.name),
                   fmt::format("{} L2 holds {}.", victim.refetches(), short_bytes(capacity)),
@@ -51,13 +51,17 @@ std::optional<Advice> advise_on_refetch(const TensorUse& victim, const std::vect
   std::vector<std::string> names;
   std::vector<std::string> settings;
   double streamed = 0;
+  bool streams_writes = false;
   for (const TensorUse& use : uses) {
     if (!use.is_cached || !use.is_used_once()) continue;
     names.push_back(use.name);
     settings.push_back(fmt::format("workload.cache.{}=disable", use.name));
     streamed += use.bytes;
+    streams_writes |= use.written > 0;
   }
-  if (is_warm || streamed < capacity / 4) return std::nullopt;
+  // Writes that now end the run in L2 would have to reach DRAM within it.
+  const bool pays = !streams_writes || victim.fetched - victim.bytes > 1.5 * dirty_at_end;
+  if (is_warm || streamed < capacity / 4 || !pays) return std::nullopt;
   return Advice{
       fmt::format(fmt::runtime(names.size() == 1 ? "{} is used once and pushes out {}: disable its caching."
                                                  : "{} are used once and push out {}: disable their caching."),
@@ -130,7 +134,8 @@ std::vector<Advice> advise(const Json& result, Count dies, Count warmup_passes) 
   const double capacity = figure(result, "l2.capacity_bytes") * static_cast<double>(dies);
   const std::vector<TensorUse> uses = tensor_uses(result);
   for (const TensorUse& use : uses) {
-    if (capacity > 0 && use.is_refetched()) add(advise_on_refetch(use, uses, capacity, warmup_passes > 0));
+    if (capacity > 0 && use.is_refetched())
+      add(advise_on_refetch(use, uses, capacity, figure(result, "l2.dirty_bytes_at_end"), warmup_passes > 0));
   }
   add(advise_on_overlap(result));
   add(advise_on_launch(result));

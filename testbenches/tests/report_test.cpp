@@ -97,6 +97,10 @@ TEST(Reports, FollowingTheAdviceCutsTheTrafficAndEndsIt) {
   EXPECT_EQ(at(after, "tensors.x.dram_read_bytes"), at(after, "tensors.x.bytes"));
   for (const Advice& rest : advise(after)) EXPECT_TRUE(rest.settings.empty()) << rest.text;
 
+  Json mostly_dirty = before;
+  mostly_dirty["l2"]["dirty_bytes_at_end"] = 2 * kMiB;
+  for (const Advice& rest : advise(mostly_dirty)) EXPECT_TRUE(rest.settings.empty()) << rest.text;
+
   const auto first_advice = [&](const std::string& setting) {
     const std::vector<Advice> all = advise(scratch.run(kReportedStudy, {"--set", setting}));
     return all.empty() ? "" : all[0].text;
@@ -215,6 +219,7 @@ TEST(MsprofFiles, ACubeKernelFillsTheCubeColumns) {
 
 TEST(MsprofFiles, AMixKernelHasThreeRowsABlock) {
   const Scratch scratch;
+  setenv("XDG_CACHE_HOME", scratch.path().c_str(), 1);
   scratch.write("k.cpp", "#include \"kernel_operator.h\"\n__global__ __aicore__ void k() {}\n");
   scratch.run("{kernel: ascendc, source: k.cpp, entry: k, blocks: 2, core: mix}");
   CsvRow basic = csv_rows(scratch / "run/msprof/OpBasicInfo.csv").at(0);

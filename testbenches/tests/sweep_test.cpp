@@ -175,6 +175,7 @@ TEST_F(Sweeps, AChangedTraceRunsAgain) {
 }
 
 TEST_F(Sweeps, AChangedHeaderRunsAgainAndAKernelsFaultIsItsReason) {
+  setenv("XDG_CACHE_HOME", scratch.path().c_str(), 1);
   std::filesystem::create_directory(scratch / "inc");
   scratch.write("inc/sets.h", "#define SETS 1\n");
   scratch.write("k.cpp", R"(#include "kernel_operator.h"
