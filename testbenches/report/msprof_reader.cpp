@@ -57,6 +57,10 @@ class MsprofColumns {
       }
       for (std::size_t i = 0; i < cells.size(); ++i) {
         const bool is_missing = cells[i].empty() || boost::iequals(cells[i], "NA") || boost::iequals(cells[i], "N/A");
+        // A row of totals, added in a spreadsheet, would count as one more core.
+        if (boost::iequals(header[i], required) && cells[i].find_first_of("0123456789") != 0) {
+          throw InputError("{}: {}: '{}' is not a number", origin, required, cells[i]);
+        }
         if (!is_missing) fresh[header[i]].push_back({cells[i], origin});
       }
     }

@@ -91,6 +91,8 @@ TEST_F(Comparisons, BadFoldersAreRefusedAndNoReportIsLost) {
   EXPECT_CONTAINS(refusal({"compare", "a", "a", "--out", "a"}), "would be lost");
   scratch.write("two/one/Memory.csv", "block_id,read_main_memory_datas(KB),\n0,much,\n");
   EXPECT_CONTAINS(refusal({"compare", "a", "two/one"}), "Memory.csv:2: read_main_memory_datas(KB): 'much'");
+  scratch.write("two/one/Memory.csv", "block_id,aiv_time(us),\n0,1,\nTotal,1,\n");
+  EXPECT_CONTAINS(refusal({"compare", "a", "two/one"}), "Memory.csv:3: block_id: 'Total' is not a number");
   scratch.write("a/result.json", "{\"version\": 99, \"time_us\": 1}");
   EXPECT_CONTAINS(refusal({"compare", "a", "a"}), "is not a result of version");
 }
