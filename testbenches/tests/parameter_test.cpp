@@ -35,6 +35,8 @@ const std::vector<Probe> kProbes{
     {"core\\.buffers\\.bias", "atlas-a2", kSmallAtlas, kProbeMatmul + "tiling: {baseM: 128, baseN: 256, baseK: 64}"},
     {"l2\\.bypass.*", "atlas-a2", kSmallAtlas,
      "kernel: stream, dtype: fp16, shape: [8, 512], share: all, cache: {x: disable}"},
+    {"l2\\.(bank_groups|evict_first.*)", "atlas-a2", "core.count: 2, l2: {capacity: 192 KiB, banks: 16, ways: 4}",
+     kProbeAdd + "warmup_passes: 1, cache: {y: evict_first}"},
     {"core\\.smallest.*", "atlas-a2", kSmallAtlas, "kernel: stream, dtype: fp16, shape: [96, 1000], tile: [8, 400]"},
     {"l2\\.atomic.*", "h100", kSmallGpu, "kernel: atomics, lanes_per_word: 4"},
     {"core\\.sync.*", "atlas-a2", kSmallAtlas, "kernel: walk, bytes: 64 KiB, passes: 2"},
@@ -59,7 +61,8 @@ std::vector<std::string> other_values(const Parameter& parameter) {
     return boost::split(values, parameter.allowed, boost::is_any_of(", "), boost::token_compress_on);
   std::size_t length = 0;
   const double number = std::stod(value, &length);
-  for (const double other : {number * 4, number / 4, 1.0, number * 32 + 1000, number / 32, number * 2, number / 2, 0.25}) {
+  for (const double other :
+       {number * 4, number / 4, 1.0, number * 32 + 1000, number / 32, number * 2, number / 2, 0.25}) {
     values.push_back(fmt::format("{}{}", other, value.substr(length)));
   }
   return values;
