@@ -203,8 +203,8 @@ TEST(Fermi, AtomicConflicts) {
   EXPECT_LT(total / 12, 0.15);
 }
 
-double profiler_hit_rate(const std::string& platform, const Arguments& keys, const Arguments& options = {}) {
-  return at(run_study("repeated-read", platform, keys, options), "l2.ncu.sector_hit_rate");
+double profiler_hit_rate(const std::string& platform, const Arguments& keys) {
+  return at(run_study("repeated-read", platform, keys), "l2.ncu.sector_hit_rate");
 }
 
 TEST(RepeatedRead, NearlyAllHitsOverManyPasses) {
@@ -226,11 +226,16 @@ TEST(RepeatedRead, CopyPoliciesOnA800) {
   const double passes = full_suite() ? 512 : 5;
   for (const char* size : {"10MiB", "20MiB"}) {
     for (const std::string policy : {"always", "evict_first", "never"}) {
-      const double rate = profiler_hit_rate("a800", {fmt::format("bytes={}", size), fmt::format("passes={}", passes)},
-                                            {"--set", "l2.far_copy=" + policy});
+      const Json result =
+          run_study("repeated-read", "a800", {fmt::format("bytes={}", size), fmt::format("passes={}", passes)},
+                    {"--set", "l2.far_copy=" + policy});
+      const double rate = at(result, "l2.ncu.sector_hit_rate");
       error_in_points(fmt::format("{}, {}, {} passes", size, policy, passes), rate, 0.7246);
-      const double lookups = policy == "never" ? 1.5 * passes : passes + 0.5;
-      EXPECT_NEAR(rate, (passes - 1) / lookups, 0.005);
+      const double crossings = policy == "never" ? passes : 1;
+      const double far_share = at(result, "l2.ncu.from_far_half.read_sectors") * passes / crossings /
+                               at(result, "l2.ncu.from_cores.read_sectors");
+      EXPECT_NEAR(far_share, 0.5, 0.04);  // A hash decides, for a few thousand blocks.
+      EXPECT_NEAR(rate, (passes - 1) / (passes + far_share * crossings), 0.001);
     }
   }
 }
