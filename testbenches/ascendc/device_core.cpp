@@ -144,7 +144,8 @@ Transfer DeviceCore::transfer(const Rows& rows, bool is_write) {
           rows.pitch,
           rows.planes,
           rows.plane_pitch,
-          attributes};
+          attributes,
+          rows.to_fractal};
 }
 
 /// Writes packed rows to the kernel's view of global memory.

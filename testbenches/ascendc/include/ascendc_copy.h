@@ -164,9 +164,9 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2Nz
   const Size bytes = p.dValue * sizeof(T), columns = Sim::divide_up(bytes, 32);
   const Size to_matrix = p.dstNzMatrixStride * sizeof(T), from_matrix = p.srcNdMatrixStride * sizeof(T);
   const Size column_bytes = (p.ndNum - 1) * to_matrix + ((p.nValue - 1) * Size{p.dstNzNStride} + 1) * 32;
-  if (!Sim::core().load(at, dst.runs_(column_bytes, columns, Size{p.dstNzC0Stride} * 32),
-                        src.rows_(bytes, p.nValue, p.srcDValue * sizeof(T), p.ndNum, from_matrix)))
-    return;
+  Sim::Rows rows = src.rows_(bytes, p.nValue, p.srcDValue * sizeof(T), p.ndNum, from_matrix);
+  rows.to_fractal = dst.memory_() == Sim::Memory::l1;
+  if (!Sim::core().load(at, dst.runs_(column_bytes, columns, Size{p.dstNzC0Stride} * 32), rows)) return;
   for (Size matrix = 0; matrix < p.ndNum; ++matrix) {
     for (Size row = 0; row < p.nValue; ++row) {
       for (Size column = 0; column < columns; ++column) {

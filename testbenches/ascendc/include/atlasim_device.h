@@ -47,6 +47,7 @@ struct Rows {
   Size pitch = 0;
   Size planes = 1;
   Size plane_pitch = 0;
+  bool to_fractal = false;
 };
 
 struct Cost {
