@@ -49,7 +49,6 @@ void CoreConfig::declare(Schema& schema) {
 
   declare_engine(schema, to_ub, "core.mte2.ub", "MTE2 of a vector core");
   declare_engine(schema, to_l1, "core.mte2.l1", "MTE2 of a cube core");
-  schema.width("core.mte2.l1.nd2nz_width", to_l1.fractal_width, "MTE2 of a cube core: port, while it turns ND into NZ");
   schema.size("core.mte2.l1.nd2nz_buffer", to_l1.fractal_buffer, {512, 16 * kMiB},
               "MTE2 of a cube core: data of ND to NZ requests in flight");
   schema.count("core.mte2.l1.nd2nz_overlap", to_l1.fractal_overlap, {0, 4096},

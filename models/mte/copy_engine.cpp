@@ -23,7 +23,6 @@ CopyEngine::CopyEngine(const sc_core::sc_module_name& name, Context& context, co
       fractal_overlap_(config.fractal_overlap),
       fractal_buffer_(config.fractal_buffer),
       copy_cycles_(context.cycles(config.copy_time)),
-      fractal_slowdown_(std::max(1.0, ratio(config.width, config.fractal_width))),
       bus_(config.width),
       issue_(1 / std::max(1e-6, context.wheel.clock().exact_cycles(config.request_time))) {
   port.on_ready = [this] { pump(); };
@@ -101,11 +100,7 @@ void CopyEngine::finish_row(Copy& copy) {
 
 void CopyEngine::arrive(Transaction& transaction) {
   const Cycle now = context_.wheel.now();
-  Bytes on_port = transaction.bytes();
-  if (static_cast<const Copy*>(transaction.cookie)->transfer.to_fractal) {
-    on_port = static_cast<Bytes>(static_cast<double>(on_port) * fractal_slowdown_);
-  }
-  const Cycle turn = transaction.is_read() ? bus_.take(now, on_port) : now;
+  const Cycle turn = transaction.is_read() ? bus_.take(now, transaction.bytes()) : now;
   if (turn == now) {
     finish_request(transaction);
   } else {

@@ -33,7 +33,6 @@ struct Copy : Step {
 
 struct CopyEngineConfig {
   double width = 0;
-  double fractal_width = 0;  ///< While it turns ND into NZ; 0 if that is no slower.
   Count requests = 0;
   Count copies = 0;
   Count fractal_overlap = 0;  ///< Requests of earlier ND to NZ copies that may be open as the next starts.
@@ -98,7 +97,6 @@ class CopyEngine : public sc_core::sc_module {
   Count fractal_overlap_;
   Bytes fractal_buffer_;
   Cycle copy_cycles_;
-  double fractal_slowdown_;
   Bus bus_;
   Bus issue_;
   Cycle next_copy_ = 0;

@@ -1,6 +1,6 @@
 # Sources. "ini": the platform files of hicann/runtime (681ef76). "profiler": Ascend/msopprof (d6c29df).
 # "guide": the Ascend C guide in cannmirror/asc-devkit (0da921b). "pto": hicann/pto-isa (dd3cb0f).
-# Fitted values come from `atlasim fit stimuli/silicon/fit.yaml`; see docs/accuracy.md.
+# docs/accuracy.md says how the fitted values were found.
 description: "Ascend 910B2: 24 AI Cores at 1800 MHz, 192 MiB of L2, 64 GiB of HBM2E"
 family: !published atlas
 clock: !published 1800 MHz  # ini
@@ -49,9 +49,8 @@ core:
       latency: !fitted 28 cycles
     l1:
       width: !published 256 B/cycle
-      nd2nz_buffer: !fitted 26 KiB
-      nd2nz_overlap: !fitted 12
-      nd2nz_width: !fitted 128 B/cycle
+      nd2nz_buffer: !fitted 24 KiB
+      nd2nz_overlap: !fitted 20
       requests: !fitted 62
       copies: !assumed 64
       copy_time: !assumed 2 cycles
@@ -84,7 +83,7 @@ core:
     gap: !assumed 0 cycles
     latency: !measured 22 cycles  # vector time of the add samples
   cube:
-    start_time: !fitted 200 ns
+    start_time: !fitted 50 ns
     macs: !published 4096  # guide
     gap: !published 2 cycles
     latency: !published 6 cycles  # pto
@@ -122,14 +121,14 @@ l2:
   bank_unit: !assumed 512 B
   bank_hash: !fitted fold
   bank_groups: !fitted 2  # matmuls with a pitch of 16 KiB see about half the rate of L2 and of DRAM
-  bank_width: !fitted 128 B/cycle
+  bank_width: !fitted 120 B/cycle
   latency: !fitted 88 ns
-  line_hold: !fitted 46 cycles
+  line_hold: !fitted 56 cycles
   bypass_hold: !fitted 166 cycles
   atomic_time: !assumed 0.0625 cycles
   atomic_word_hold: !assumed 8 cycles
   queue_depth: !assumed 16
-  misses: !fitted 36
+  misses: !fitted 33
   far_requests: !assumed 256
   link_width: !assumed 2048 B/cycle
   link_latency: !assumed 10 cycles
@@ -150,6 +149,6 @@ dram:
   queue_entry: !assumed request
   bank_window: !assumed 16
   read_queue: !fitted 15
-  write_queue: !fitted 18
+  write_queue: !fitted 15
   max_wait: !assumed 8192
   latency: !fitted 62 ns

@@ -21,7 +21,7 @@ parameters:
   - {name: core.mte2.ub.latency, prior: 65 cycles, cases: [add-*core*, add-b4-tiny, add-*-tile, read-ub-*x64, read-ub-unaligned]}
   - {name: core.mte2.l1.requests, prior: 64, cases: [read-l1-*x64, read-l1-unaligned, read-b3-one-core, matmul-m20*, matmul-preload*]}
   - {name: core.mte2.l1.nd2nz_buffer, prior: 28 KiB, cases: &fractal [read-l1-*, matmul-*]}
-  - {name: core.mte2.l1.nd2nz_width, prior: 128 B/cycle, cases: *fractal}
+  - {name: core.mte2.l1.nd2nz_overlap, prior: 16, cases: *fractal}
   - {name: core.fixpipe.latency, prior: 100 cycles, cases: [write-*, matmul-short*, matmul-preload*, matmul-a3*]}
   - {name: matmul.library.start, prior: 2500 cycles, cases: [matmul-short-k, matmul-preload*, matmul-*k-order, matmul-k-stagger]}
   - {name: matmul.library.block, prior: 500 cycles, cases: [matmul-short-k, matmul-preload*]}

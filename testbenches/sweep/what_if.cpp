@@ -29,7 +29,7 @@ std::vector<Improvement> improvements() {
       {"half the L2 latency", 0.5, {"l2.latency"}},
       {"twice the link between L2 halves", 2, {"l2.link_width"}},
       {"twice the link between dies", 2, {"die_link.rate"}},
-      {"twice the MTE2 width", 2, {"core.mte2.ub.width", "core.mte2.l1.width", "core.mte2.l1.nd2nz_width"}},
+      {"twice the MTE2 width", 2, {"core.mte2.ub.width", "core.mte2.l1.width"}},
       {"twice the MTE3 and Fixpipe width", 2, {"core.mte3.width", "core.fixpipe.width"}},
       {"twice the requests in flight",
        2,
