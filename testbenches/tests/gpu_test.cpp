@@ -17,8 +17,8 @@ std::vector<CsvRow> h100_table(const std::string& name) {
 double measured_in(const CsvRow& row, const std::string& column) { return std::stod(row.at(column)); }
 
 /// Runs a stimulus with `KEY=VALUE` overrides of its workload.
-Json run_study(const std::string& stimulus, const std::string& platform, const Arguments& keys = {},
-               Arguments options = {}) {
+Json run_on_gpu(const std::string& stimulus, const std::string& platform, const Arguments& keys = {},
+                Arguments options = {}) {
   options.insert(options.end(), {"--platform", platform});
   for (const std::string& key : keys) options.insert(options.end(), {"--set", "workload." + key});
   return Scratch().run(source_file("stimuli/" + stimulus + ".yaml"), options);
@@ -48,7 +48,7 @@ Arguments load_keys(const std::string& load) {
 }
 
 TEST(H100, SixLatencies) {
-  const Json result = run_study("chase", "h100");
+  const Json result = run_on_gpu("chase", "h100");
   for (const auto& [key, cycles] : {std::pair{"lap4.cycles", 32},
                                     {"lap1.near_cycles", 278},
                                     {"lap1.far_cycles", 285},
@@ -69,7 +69,7 @@ TEST(H100, ChaseScripts) {
     const auto has = [&](const char* part) { return boost::contains(script, part); };
     if (!has(">") || has("|") || has(".na") || has(".vol") || has(".mmio")) continue;
     if (!results.contains(script)) {
-      results[script] = run_study("chase", "h100", {"laps=[" + boost::replace_all_copy(script, ">", ",") + "]"});
+      results[script] = run_on_gpu("chase", "h100", {"laps=[" + boost::replace_all_copy(script, ">", ",") + "]"});
     }
     const double model = at(results[script], fmt::format("latency.lap{}.{}_cycles", row.at("step"), row.at("home")));
     ++compared;
@@ -87,7 +87,7 @@ TEST(H100, ChaseScripts) {
 TEST(H100, AtomicConflicts) {
   for (const CsvRow& row : h100_table("atomics")) {
     if (row.at("op") != "atomic_f32") continue;
-    const Json result = run_study(
+    const Json result = run_on_gpu(
         "atomic-conflicts", "h100",
         {"lanes_per_word=" + row.at("ways"), row.at("state") == "warm" ? "warmup_passes=1" : "warmup_passes=0"});
     EXPECT_LT(
@@ -109,11 +109,11 @@ TEST(H100, Capacity) {
     const auto mib = static_cast<Count>(measured_in(row, "working_set_MiB"));
     if (!full_suite() && (mib < 22 || mib > 60)) continue;
     const Json result =
-        run_study("walk", "h100",
-                  {fmt::format("bytes={}", round_down(mib * kMiB / scale, 8 * kKiB)),
-                   pattern == "shared_pair" ? "share=pairs" : "share=" + pattern.substr(0, pattern.find('_')),
-                   pattern == "far_ramp" ? "ramp_passes=32" : "ramp_passes=0", "warmup_passes=4"},
-                  full_suite() ? Arguments{} : twentieth);
+        run_on_gpu("walk", "h100",
+                   {fmt::format("bytes={}", round_down(mib * kMiB / scale, 8 * kKiB)),
+                    pattern == "shared_pair" ? "share=pairs" : "share=" + pattern.substr(0, pattern.find('_')),
+                    pattern == "far_ramp" ? "ramp_passes=32" : "ramp_passes=0", "warmup_passes=4"},
+                   full_suite() ? Arguments{} : twentieth);
     total += error_in_points(fmt::format("{} {} MiB", pattern, mib),
                              at(result, "dram.read_bytes") / at(result, "traffic.read_bytes"),
                              measured_in(row, "dram_read_per_B"));
@@ -152,7 +152,7 @@ TEST(H100, StridedReadsFetchWhatTheHintAsks) {
     keys.insert(keys.end(), {"passes=1", "stride=" + row.at("stride_B"),
                              fmt::format("bytes={:.0f}", measured_in(row, "requested_sectors") *
                                                              measured_in(row, "stride_B") / scale)});
-    const double bytes = scale * at(run_study("repeated-read", "h100", keys), "dram.read_bytes");
+    const double bytes = scale * at(run_on_gpu("repeated-read", "h100", keys), "dram.read_bytes");
     EXPECT_LT(relative_error(fmt::format("{}, stride {}, MB", row.at("load"), row.at("stride_B")), bytes / 1e6,
                              measured_in(row, "dram_read_B") / 1e6),
               0.05);
@@ -165,9 +165,9 @@ TEST(H100, EvictFirstKeepsX) {
     if (row.at("x_MiB") != "12" && !full_suite()) continue;
     const std::string name = row.at("x_MiB") + " MiB, " + row.at("hint");
     const Json& result = runs[name] =
-        run_study("evict-first", "h100",
-                  {fmt::format("shape=[{}, 3072]", 256 * measured_in(row, "x_MiB")),
-                   row.at("hint") == "default" ? "cache={y: normal, z: normal}" : "cache.x=normal"});
+        run_on_gpu("evict-first", "h100",
+                   {fmt::format("shape=[{}, 3072]", 256 * measured_in(row, "x_MiB")),
+                    row.at("hint") == "default" ? "cache={y: normal, z: normal}" : "cache.x=normal"});
     relative_error(name + ": us", at(result, "time_us"), measured_in(row, "event_us"));
     relative_error(name + ": MB from DRAM", at(result, "dram.read_bytes") / 1e6, measured_in(row, "dram_read_B") / 1e6);
   }
@@ -181,7 +181,7 @@ TEST(H100, EvictFirstKeepsX) {
 }
 
 TEST(Fermi, ThreeLatencies) {
-  const Json result = run_study("chase", "fermi");
+  const Json result = run_on_gpu("chase", "fermi");
   for (const auto& [key, cycles] : {std::pair{"lap4.cycles", 18}, {"lap1.cycles", 248}, {"lap0.cycles", 1060}}) {
     EXPECT_LT(relative_error(key, at(result["latency"], key), cycles), 0.05);
   }
@@ -193,8 +193,8 @@ TEST(Fermi, AtomicConflicts) {
   double total = 0;
   for (Count warm = 0; warm < 2; ++warm) {
     for (Count i = 0; i < 6; ++i) {
-      const Json result = run_study("atomic-conflicts", "fermi",
-                                    {fmt::format("lanes_per_word={}", 1 << i), fmt::format("warmup_passes={}", warm)});
+      const Json result = run_on_gpu("atomic-conflicts", "fermi",
+                                     {fmt::format("lanes_per_word={}", 1 << i), fmt::format("warmup_passes={}", warm)});
       total += relative_error(fmt::format("{} lanes, {}", 1 << i, warm == 1 ? "in L2" : "not in L2"),
                               at(result, "latency.atomic.cycles"), kCycles.at(warm).at(i));
     }
@@ -204,7 +204,7 @@ TEST(Fermi, AtomicConflicts) {
 }
 
 double profiler_hit_rate(const std::string& platform, const Arguments& keys) {
-  return at(run_study("repeated-read", platform, keys), "l2.ncu.sector_hit_rate");
+  return at(run_on_gpu("repeated-read", platform, keys), "l2.ncu.sector_hit_rate");
 }
 
 TEST(RepeatedRead, NearlyAllHitsOverManyPasses) {
@@ -227,8 +227,8 @@ TEST(RepeatedRead, CopyPoliciesOnA800) {
   for (const char* size : {"10MiB", "20MiB"}) {
     for (const std::string policy : {"always", "evict_first", "never"}) {
       const Json result =
-          run_study("repeated-read", "a800", {fmt::format("bytes={}", size), fmt::format("passes={}", passes)},
-                    {"--set", "l2.far_copy=" + policy});
+          run_on_gpu("repeated-read", "a800", {fmt::format("bytes={}", size), fmt::format("passes={}", passes)},
+                     {"--set", "l2.far_copy=" + policy});
       const double rate = at(result, "l2.ncu.sector_hit_rate");
       error_in_points(fmt::format("{}, {}, {} passes", size, policy, passes), rate, 0.7246);
       const double crossings = policy == "never" ? passes : 1;
@@ -243,7 +243,7 @@ TEST(RepeatedRead, CopyPoliciesOnA800) {
 TEST(ColdCopy, IntsHaveNoReadHitsYetHalfOfAllLookupsHit) {
   for (const char* platform : {"h100", "rtx-4060ti"}) {
     for (const char* hint : {"prefetch=0", "prefetch=64", "prefetch=128"}) {
-      const Json result = run_study("cold-copy", platform, {"bytes=2MiB", hint});
+      const Json result = run_on_gpu("cold-copy", platform, {"bytes=2MiB", hint});
       EXPECT_EQ(at(result, "l1.ncu.read_hit_sectors") + read_hit_share(result) + at(result, "l2.read_hit_rate"), 0);
       EXPECT_NEAR(at(result, "l2.ncu.sector_hit_rate"), 0.5, 0.01) << platform << ", " << hint;
     }
@@ -253,7 +253,7 @@ TEST(ColdCopy, IntsHaveNoReadHitsYetHalfOfAllLookupsHit) {
 TEST(ColdCopy, LoadsThatSkipL1HitAsOnH100) {
   for (const CsvRow& row : h100_table("copy")) {
     if (row.at("load") != "cg") continue;
-    const Json result = run_study(
+    const Json result = run_on_gpu(
         "cold-copy", "h100",
         {"bytes=2MiB", "load=cg", "element_size=" + row.at("element_B"), "source_shift=" + row.at("src_shift_B")});
     const std::string name = fmt::format("{} B elements, shifted {} B: ", row.at("element_B"), row.at("src_shift_B"));
@@ -266,9 +266,9 @@ TEST(ColdCopy, LoadsThatSkipL1HitAsOnH100) {
 }
 
 TEST(ColdCopy, HintGivesCharsSomeReadHits) {
-  EXPECT_EQ(read_hit_share(run_study("cold-copy", "rtx-4060ti", {"bytes=1MiB", "element_size=1"})), 0);
+  EXPECT_EQ(read_hit_share(run_on_gpu("cold-copy", "rtx-4060ti", {"bytes=1MiB", "element_size=1"})), 0);
   for (const char* hint : {"prefetch=64", "prefetch=128", "prefetch=256"}) {
-    const double share = read_hit_share(run_study("cold-copy", "rtx-4060ti", {"bytes=1MiB", "element_size=1", hint}));
+    const double share = read_hit_share(run_on_gpu("cold-copy", "rtx-4060ti", {"bytes=1MiB", "element_size=1", hint}));
     error_in_points(hint, share, 0.11);
     EXPECT_GT(share, 0.05);
   }
