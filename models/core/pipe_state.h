@@ -13,9 +13,9 @@ constexpr PipeState waiting_for(Pipe pipe) { return static_cast<PipeState>(4 + i
 constexpr PipeState queue_full(Pipe pipe) { return static_cast<PipeState>(4 + kPipes + index(pipe)); }
 
 inline constexpr std::array<std::string_view, 4 + 2 * kPipes> kPipeStateNames{
-    "idle",        "busy",      "wait_pipes",  "wait_cores", "wait_scalar",  "wait_mte1",
-    "wait_mte2",   "wait_mte3", "wait_vector", "wait_cube",  "wait_fixpipe", "full_scalar",
-    "full_mte1",   "full_mte2", "full_mte3",   "full_vector", "full_cube",   "full_fixpipe"};
+    "idle",      "busy",      "wait_pipes",  "wait_cores",  "wait_scalar",  "wait_mte1",
+    "wait_mte2", "wait_mte3", "wait_vector", "wait_cube",   "wait_fixpipe", "full_scalar",
+    "full_mte1", "full_mte2", "full_mte3",   "full_vector", "full_cube",    "full_fixpipe"};
 
 using PipeTimer = StateTimer<PipeState, kPipeStateNames.size()>;
 

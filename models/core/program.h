@@ -20,9 +20,9 @@ struct CubeShape {
 /// The cost of a vector instruction.
 struct VectorWork {
   Count elements = 0;
-  Bytes element_bytes = 0;    ///< The widest of its operands.
-  double slowdown = 1;        ///< Cycles for one full-width repeat; 1 for plain operations.
-  Cycle extra_latency = 0;    ///< Beyond that of a plain operation.
+  Bytes element_bytes = 0;  ///< The widest of its operands.
+  double slowdown = 1;      ///< Cycles for one full-width repeat; 1 for plain operations.
+  Cycle extra_latency = 0;  ///< Beyond that of a plain operation.
 };
 
 /// A kernel is ordinary C++ that calls these methods from its core's SC_THREAD. It runs a little ahead
