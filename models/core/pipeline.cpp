@@ -199,6 +199,9 @@ void Pipeline::retire() {
 
 void Pipeline::show_state() {
   timer.enter(working_ > 0 ? PipeState::busy : queue_.empty() ? background_ : stall_, wheel_.now());
+  if (!line_signal_.is_watched()) return;
+  const Instruction* oldest = running_.empty() ? head() : running_.front();
+  line_signal_.set(wheel_.now(), oldest == nullptr ? 0 : oldest->where.line);
 }
 
 void Pipeline::expose(Probes& probes, const std::string& name) {
@@ -206,6 +209,7 @@ void Pipeline::expose(Probes& probes, const std::string& name) {
   probes.signals.push_back({name + ".state", &timer.signal, Probes::Kind::state, Detail::overview, kPipeStateNames});
   if (pipe_ == Pipe::scalar) return;
   probes.signals.push_back({name + ".queue", &queue_signal_, Probes::Kind::level, Detail::instruction});
+  probes.signals.push_back({name + ".line", &line_signal_, Probes::Kind::number, Detail::instruction});
   if (engine_ == nullptr) return;
   probes.signals.push_back({name + ".tensor", &tensor_signal_, Probes::Kind::tensor, Detail::instruction});
   engine_->expose(probes, name);

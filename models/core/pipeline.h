@@ -59,6 +59,7 @@ class Pipeline {
   Step advance_;
   Signal queue_signal_;
   Signal tensor_signal_;
+  Signal line_signal_;  ///< The source line of the oldest instruction that is running or stalled.
 };
 
 }  // namespace atlasim
