@@ -181,6 +181,8 @@ TEST_F(Ascendc, FaultsNameTheirLine) {
       if (line == 20) pipe.InitBuffer(more, 192 * 1024 - 256), DataCopy(t, g[(1 << 20) - 64], 64);
     })") + "blocks: 2\nhazards: true\narguments: [{tensor: x, dtype: fp32, shape: 1048576}, 20, 0]";
   scratch.run(workload);  // Exactly full is no fault.
+  EXPECT_CONTAINS(scratch.refusal(workload, {"--waves", "--set", "workload.arguments.1=4"}, 3), "deadlock");
+  EXPECT_CONTAINS(read_text(scratch / "run/failed/waves.vcd"), " line ");
   int line = 4;
   for (const char* what : {"waits for flag 1", "unbalanced flag", "UB overflows: the kernel needs 196640 B",
                            "out of bounds: 256 B from byte 4194080 of x", "its tensor ends at byte 256", "hazard",
