@@ -19,7 +19,8 @@ std::vector<Figure> read_figures(const YamlFile& file, const YAML::Node& entry) 
     throw InputError("{}: measured: needs result keys and their values, as in {{time_us: 30.9}}", file.origin(entry));
   }
   std::vector<Figure> figures;
-  for (const auto& pair : measured->second) {
+  const YAML::Node values = measured->second;  // The iterator's -> gives a temporary.
+  for (const auto& pair : values) {
     Figure figure{boost::to_lower_copy(pair.first.Scalar()), 0, 0, file.origin(pair.first)};
     try {
       figure.silicon = parse_quantity(pair.second.Scalar(), Dimension::number);
