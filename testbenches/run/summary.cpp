@@ -102,6 +102,7 @@ std::string explain_bottleneck(const Json& result) {
       {"core.vector", "the arithmetic takes the time; operands in the same UB bank groups double it"},
       {"core.cube", "the arithmetic takes the time"}};
   const std::string name = result["bottleneck"];
+  if (!result.contains("l2")) return " over all channels: see dram.bus_time and dram.channel_load in result.json";
   const auto advice = kAdvice.find(name);
   if (advice != kAdvice.end()) return ": " + advice->second;
   const Json::json_pointer pipe("/pipes/" + name.substr(name.find('.') + 1));
