@@ -150,6 +150,7 @@ struct CoherenceCase {
   std::string far_copy;
   Count mode_mask = 1;  ///< A bit for each `CacheMode` in use.
   Count seed = 0;
+  Count length = full_suite() ? 20'000 : 1'500;
 
   /// The seed also picks the geometry, down to one way and queues of one.
   [[nodiscard]] std::pair<std::string, std::string> platform() const {
@@ -182,7 +183,7 @@ struct CoherenceCase {
       if ((mode_mask >> mode & 1) != 0) modes.push_back(static_cast<CacheMode>(mode));
     }
     RandomAccesses accesses("accesses", chip, modes, seed);
-    return accesses.run(full_suite() ? 20'000 : 1'500);
+    return accesses.run(length);
   }
 };
 
@@ -205,14 +206,17 @@ TEST(Coherence, HoldsUnderEveryPolicyAndMixOfCacheModes) {
 }
 
 TEST(Coherence, CheckFailsWhenCopiesAreNotInvalidated) {
-  const std::string error = in_child([] {
-    std::deque<InvalidationSink> sinks;
-    return CoherenceCase{"lru", "always", 1, 1}.run([&](InitiatorSocket& initiator, TargetSocket& target) {
-      if (std::string_view(initiator.basename()) != "invalidate") return bind_directly(initiator, target);
-      sinks.emplace_back(sc_core::sc_gen_unique_name("sink"), initiator);
+  // In caches this small a stale copy is mostly evicted before it is read, so it takes a long run to meet one.
+  for (Count seed = 1; seed <= 6; ++seed) {
+    const std::string error = in_child([seed] {
+      std::deque<InvalidationSink> sinks;
+      return CoherenceCase{"lru", "always", 1, seed, 20'000}.run([&](InitiatorSocket& initiator, TargetSocket& target) {
+        if (std::string_view(initiator.basename()) != "invalidate") return bind_directly(initiator, target);
+        sinks.emplace_back(sc_core::sc_gen_unique_name("sink"), initiator);
+      });
     });
-  });
-  EXPECT_THAT(error, testing::StartsWith("wrong bytes in port"));
+    EXPECT_THAT(error, testing::StartsWith("wrong bytes in port")) << "seed " << seed;
+  }
 }
 
 }  // namespace

@@ -95,11 +95,14 @@ TEST(Matmul, SnakingBandsAreNumberedAsInCatlass) {
 
 TEST(Matmul, AChosenTilingIsShownAndKeepsTheCubeBusy) {
   const Scratch scratch;
-  scratch.write("big.yaml", "{kernel: matmul, shape: {m: 1536, n: 2048, k: 2048}, dtype: fp16, template: manual}");
+  // Warm, since from a cold L2 every tiling waits for DRAM.
+  scratch.write(
+      "big.yaml",
+      "{kernel: matmul, shape: {m: 1536, n: 2048, k: 2048}, dtype: fp16, template: manual, warmup_passes: 1}");
   const Outcome outcome = scratch.atlasim({"run", "big.yaml"});
   EXPECT_CONTAINS(outcome.out, "baseM");
   const Json result = Json::parse(read_text(scratch / "out/big/result.json"));
-  EXPECT_GT(at(result, "pipes.cube.busy_us") / at(result, "core_time_us.mean"), 0.6);
+  EXPECT_GT(at(result, "pipes.cube.busy_us") / at(result, "core_time_us.mean"), 0.8);
   for (const char* keys :
        {"preload: n", "preload: m", "preload: k_across", "template: norm", "bias: true, b_layout: zn"}) {
     const Json small = scratch.run(
