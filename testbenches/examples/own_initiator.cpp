@@ -23,6 +23,7 @@ struct Initiator : sc_module {
     socket->transport_dbg(payload(tlm::TLM_WRITE_COMMAND, 0x1001, text));
 
     for (const char* attempt : {"miss", "hit"}) {
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the time that it refers to moves on.
       const sc_time start = sc_time_stamp();
       socket->b_transport(payload(tlm::TLM_READ_COMMAND, 0x1001, seen), delay);
       std::cout << "b_transport read \"" << seen << "\", a " << attempt << ", in " << sc_time_stamp() - start << '\n';

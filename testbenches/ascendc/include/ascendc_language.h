@@ -88,9 +88,11 @@ enum QuantMode_t { NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF
 
 // The simulator sets these whenever it returns to a kernel.
 extern "C" {
+// NOLINTBEGIN(misc-definitions-in-headers): a kernel is one translation unit.
 ATLASIM_EXPORT atlasim::device::Host* atlasim_host = {};
 ATLASIM_EXPORT int64_t block_idx = {};
 ATLASIM_EXPORT int64_t block_num = {};
+// NOLINTEND(misc-definitions-in-headers)
 /// Whatever hands a value to the kernel calls this. Its presence in the compiled code turns data on.
 ATLASIM_EXPORT __attribute__((noinline)) inline void atlasim_reads_values() { asm volatile(""); }
 }
