@@ -31,6 +31,11 @@ class StallGuard final : public YAML::EventHandler {
   int position_ = -1;
 };
 
+bool is_under(const std::string& name, const std::string& prefix) {
+  return name.size() > prefix.size() && name[prefix.size()] == '.' &&
+         boost::istarts_with(name, prefix, std::locale::classic());
+}
+
 class Flattener {
  public:
   explicit Flattener(std::function<std::string(const YAML::Node&)> origin) : origin_(std::move(origin)) {}
@@ -47,6 +52,10 @@ class Flattener {
     if (node.IsNull()) throw InputError("{}: {}: has no value", origin_(place), name);
     if (node.IsSequence() && !std::all_of(node.begin(), node.end(), std::mem_fn(&YAML::Node::IsScalar))) {
       for (std::size_t i = 0; i < node.size(); ++i) add(fmt::format("{}.{}", name, i), node[i], node[i], depth + 1);
+      for (auto entry = settings.lower_bound(name + "."); entry != settings.end() && is_under(entry->first, name);
+           ++entry) {
+        entry->second.list_suffix = entry->first.size() - name.size();
+      }
       return;
     }
     Setting setting{{}, node.IsSequence(), origin_(place), node.Tag().starts_with('!') ? node.Tag().substr(1) : ""};
@@ -92,11 +101,6 @@ std::string_view likely_slip(const std::string& text) {
   if (text.find("\u00A0") != std::string::npos) return " (the file has no-break spaces; use plain ones)";
   if (text.find("\n\t") != std::string::npos) return " (indent with spaces, not tabs)";
   return "";
-}
-
-bool is_under(const std::string& name, const std::string& prefix) {
-  return name.size() > prefix.size() && name[prefix.size()] == '.' &&
-         boost::istarts_with(name, prefix, std::locale::classic());
 }
 
 /// Maps whose keys are 0, 1, 2 and so on become lists again.
@@ -168,7 +172,7 @@ Settings parse_assignment(const std::string& assignment, const std::string& orig
 
 void overlay(Settings& settings, const Settings& layer) {
   for (const auto& [key, setting] : layer) {
-    extract(settings, key);
+    extract(settings, key.substr(0, key.size() - std::min(key.size(), setting.list_suffix)));
     for (std::size_t dot = key.find('.'); dot != std::string::npos; dot = key.find('.', dot + 1))
       settings.erase(key.substr(0, dot));
   }

@@ -11,8 +11,9 @@ namespace atlasim {
 struct Setting {
   std::vector<std::string> items;  ///< One item unless `is_list`.
   bool is_list = false;
-  std::string origin{};  ///< "file:line" or "--set", for messages.
-  std::string source{};  ///< For a preset's value: published, measured, fitted or assumed.
+  std::string origin{};         ///< "file:line" or "--set", for messages.
+  std::string source{};         ///< For a preset's value: published, measured, fitted or assumed.
+  std::size_t list_suffix = 0;  ///< In a list of maps that was given whole: the length of the name after the list's.
 };
 
 struct IgnoringCase {

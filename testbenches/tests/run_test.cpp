@@ -1,4 +1,5 @@
 // `atlasim run` and `atlasim platforms`, as users call them.
+#include "platforms/yaml.h"
 #include "testbenches/tests/support.h"
 
 namespace atlasim::test {
@@ -22,6 +23,16 @@ TEST(Run, TheSameSettingsGiveTheSameBytesHoweverTheyAreGiven) {
       result_of("\xEF\xBB\xBFKernel: ADD\r\n\r\nDType: FP16\r\nshape: [96, 2048]\r\nplatform: chips/mine.yaml\r\n", {}),
       expected);
   EXPECT_NE(result_of(kSmallAdd, {}), expected);
+}
+
+TEST(Run, SettingAListReplacesItAndSettingOneOfItsKeysDoesNot) {
+  Settings settings = parse_assignment("list=[{a: 1, b: 2}, {a: 3}]", "file");
+  overlay(settings, parse_assignment("list.0.a=4", "--set"));
+  EXPECT_EQ(settings.size(), 3U);
+  EXPECT_EQ(settings.at("list.0.a").items[0], "4");
+  overlay(settings, parse_assignment("list=[{b: 5}]", "--set"));
+  EXPECT_EQ(settings.size(), 1U);
+  EXPECT_EQ(settings.at("list.0.b").items[0], "5");
 }
 
 TEST(Run, CheckingDataChangesNoTiming) {
