@@ -54,7 +54,7 @@ class Flattener {
       for (std::size_t i = 0; i < node.size(); ++i) add(fmt::format("{}.{}", name, i), node[i], node[i], depth + 1);
       for (auto entry = settings.lower_bound(name + "."); entry != settings.end() && is_under(entry->first, name);
            ++entry) {
-        entry->second.list_suffix = entry->first.size() - name.size();
+        entry->second.list_suffix = entry->first.substr(name.size());
       }
       return;
     }
@@ -172,7 +172,8 @@ Settings parse_assignment(const std::string& assignment, const std::string& orig
 
 void overlay(Settings& settings, const Settings& layer) {
   for (const auto& [key, setting] : layer) {
-    extract(settings, key.substr(0, key.size() - std::min(key.size(), setting.list_suffix)));
+    const bool is_in_list = key.ends_with(setting.list_suffix);  // Not if it has been given another name.
+    extract(settings, is_in_list ? key.substr(0, key.size() - setting.list_suffix.size()) : key);
     for (std::size_t dot = key.find('.'); dot != std::string::npos; dot = key.find('.', dot + 1))
       settings.erase(key.substr(0, dot));
   }

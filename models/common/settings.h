@@ -11,9 +11,10 @@ namespace atlasim {
 struct Setting {
   std::vector<std::string> items;  ///< One item unless `is_list`.
   bool is_list = false;
-  std::string origin{};         ///< "file:line" or "--set", for messages.
-  std::string source{};         ///< For a preset's value: published, measured, fitted or assumed.
-  std::size_t list_suffix = 0;  ///< In a list of maps that was given whole: the length of the name after the list's.
+  std::string origin{};  ///< "file:line" or "--set", for messages.
+  std::string source{};  ///< For a preset's value: published, measured, fitted or assumed.
+  /// In a list of maps that was given whole: the end of the name, from the index on.
+  std::string list_suffix{};
 };
 
 struct IgnoringCase {
