@@ -6,8 +6,10 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sanitizer/lsan_interface.h>
 
 #include <cstddef>
+#include <set>
 #include <tuple>
 
 extern "C" [[gnu::no_sanitize_address]] void __sanitizer_start_switch_fiber(void** fake_stack, const void* bottom,
@@ -22,7 +24,12 @@ extern "C" [[gnu::no_sanitize_address]] void __sanitizer_start_switch_fiber(void
     pthread_attr_destroy(&attributes);
     return stack;
   }();
-  if (bottom == nullptr) std::tie(bottom, size) = main_stack;
+  static std::set<const void*> coroutine_stacks;
+  if (bottom == nullptr) {
+    std::tie(bottom, size) = main_stack;
+  } else if (coroutine_stacks.insert(bottom).second) {
+    __lsan_register_root_region(bottom, size);  // What a waiting kernel still holds is no leak.
+  }
   announce(fake_stack, bottom, size);
 }
 
