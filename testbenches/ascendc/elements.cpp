@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "models/common/errors.h"
-#include "testbenches/run/output_folder.h"
+#include "testbenches/common/files.h"
 
 namespace atlasim::ascendc {
 namespace {

@@ -1,22 +1,17 @@
 #include "testbenches/ascendc/library.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <pwd.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <boost/algorithm/string.hpp>
-#include <cstring>
-#include <fstream>
 #include <map>
 #include <sstream>
 
 #include "models/common/errors.h"
-#include "testbenches/ascendc/source.h"
-#include "testbenches/run/output_folder.h"
+#include "testbenches/common/child_program.h"
+#include "testbenches/common/files.h"
 
 namespace atlasim {
 
@@ -75,24 +70,6 @@ fs::path cache_folder() {
   return fs::absolute(home.empty() && user != nullptr ? user->pw_dir : home) / ".cache/atlasim";
 }
 
-/// A folder of this process's own. What is built in it is renamed into the cache, so runs can share one.
-struct Workshop {
-  explicit Workshop(const fs::path& cache) {
-    fs::create_directories(cache);
-    std::string name = (cache / "partial-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr)
-      throw fs::filesystem_error("cannot write", cache, {errno, std::generic_category()});
-    path = name;
-  }
-  Workshop(const Workshop&) = delete;
-  Workshop& operator=(const Workshop&) = delete;
-  ~Workshop() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-  fs::path path;
-};
-
 /// The cache's folder for this version of the headers, with them in it.
 fs::path unpack_headers() {
   std::map<fs::path, std::string> files(ascendc_headers().begin(), ascendc_headers().end());
@@ -102,32 +79,14 @@ fs::path unpack_headers() {
   for (const auto& [name, text] : files) all += name.string() + text;
   fs::path folder = cache_folder() / ("ascendc-1-" + digest(all));
   if (fs::exists(folder / "include")) return folder;
-  const Workshop workshop(folder);
+  const TemporaryFolder workshop(folder / "partial-");
   for (const auto& [name, text] : files) {
-    fs::create_directories((workshop.path / name).parent_path());
-    write_file(workshop.path / name, text);
+    fs::create_directories((workshop / name).parent_path());
+    write_file(workshop / name, text);
   }
   std::error_code another_run_was_first;
-  fs::rename(workshop.path, folder / "include", another_run_was_first);
+  fs::rename(workshop.path(), folder / "include", another_run_was_first);
   return folder;
-}
-
-/// Runs a command with its messages, in English, going to `log`, and says whether it succeeded.
-bool execute(std::vector<std::string> command, const fs::path& log) {
-  command.insert(command.begin(), {"env", "LC_ALL=C"});
-  std::vector<char*> words;
-  words.reserve(command.size() + 1);
-  for (std::string& word : command) words.push_back(word.data());
-  words.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT, 0600);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw InputError("the compiler cannot be started: {}", std::strerror(error));
-  int status = 0;
-  return waitpid(child, &status, 0) == child && status == 0;
 }
 
 /// The compiler's errors without the candidates and contexts that surround them.
@@ -172,7 +131,7 @@ fs::path library_name(const fs::path& stem, const std::string& files) {
   std::string digests;
   std::istringstream stream(files);
   for (std::string file; std::getline(stream, file);)
-    digests += fs::exists(file) ? digest(read_text(file, kMaxIncludedBytes)) : "?";
+    digests += fs::exists(file) ? digest(read_file(file, kMaxIncludedBytes)) : "?";
   return fmt::format("{}-{}.so", stem.string(), digest(digests));
 }
 
@@ -201,24 +160,24 @@ fs::path compile(const std::string& cpp, const std::vector<std::string>& options
   const fs::path stem = folder / digest(fmt::format("{}\n{}", fmt::join(command, "\n"), cpp));
   const fs::path list = stem.string() + ".files";
   if (fs::exists(list)) {
-    fs::path cached = library_name(stem, read_text(list, kMaxIncludedBytes));
+    fs::path cached = library_name(stem, read_file(list, kMaxIncludedBytes));
     if (fs::exists(cached)) return cached;
   }
 
-  const Workshop workshop(folder);
-  const fs::path unit = workshop.path / "kernel.cpp";
+  const TemporaryFolder workshop(folder / "partial-");
+  const fs::path unit = workshop / "kernel.cpp";
   write_file(unit, cpp);
   command.insert(command.end(),
-                 {"-MMD", "-MT", "kernel", "-MF", workshop.path / "rule", unit, "-o", workshop.path / "kernel.so"});
-  if (!execute(command, workshop.path / "log")) {
-    throw InputError("does not compile:\n  {}",
-                     summarise(read_text(workshop.path / "log", kMaxIncludedBytes), headers));
+                 {"-MMD", "-MT", "kernel", "-MF", workshop / "rule", unit, "-o", workshop / "kernel.so"});
+  command.insert(command.begin(), {"env", "LC_ALL=C"});  // Its messages are read in English.
+  if (run_program(command, "/dev/null", workshop / "log") != 0) {
+    throw InputError("does not compile:\n  {}", summarise(read_file(workshop / "log", kMaxIncludedBytes), headers));
   }
-  const std::string files = dependencies(read_text(workshop.path / "rule", kMaxIncludedBytes), unit);
+  const std::string files = dependencies(read_file(workshop / "rule", kMaxIncludedBytes), unit);
   fs::path built = library_name(stem, files);
-  fs::rename(workshop.path / "kernel.so", built);
-  write_file(workshop.path / "files", files);
-  fs::rename(workshop.path / "files", list);
+  fs::rename(workshop / "kernel.so", built);
+  write_file(workshop / "files", files);
+  fs::rename(workshop / "files", list);
   return built;
 }
 

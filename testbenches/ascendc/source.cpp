@@ -1,9 +1,9 @@
 #include "testbenches/ascendc/source.h"
 
 #include <algorithm>
-#include <fstream>
 
 #include "models/common/errors.h"
+#include "testbenches/common/files.h"
 
 namespace atlasim::ascendc {
 namespace {
@@ -37,17 +37,6 @@ std::size_t length_to_skip(std::string_view text) {
 
 }  // namespace
 
-std::string read_text(const std::filesystem::path& path, Bytes limit) {
-  std::error_code error;
-  const Bytes bytes = std::filesystem::file_size(path, error);
-  if (error) throw InputError("{} cannot be read: {}", path.string(), error.message());
-  if (bytes > limit) throw InputError("{} is larger than {} MiB", path.string(), limit / kMiB);
-  std::string text(bytes, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text)))
-    throw InputError("{} cannot be read", path.string());
-  return text;
-}
-
 std::string literal(std::string_view text) {
   std::string quoted = "\"";
   for (const char letter : text) {
@@ -57,7 +46,7 @@ std::string literal(std::string_view text) {
   return quoted + '"';
 }
 
-Source::Source(std::filesystem::path path) : path_(std::move(path)), text_(read_text(path_, kMaxSourceBytes)) {
+Source::Source(std::filesystem::path path) : path_(std::move(path)), text_(read_file(path_, kMaxSourceBytes)) {
   if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
   if (text_.find('\0') != std::string::npos) throw InputError("{} is not UTF-8 text", path_.string());
   tokenise();

@@ -56,8 +56,6 @@ class Source {
   bool has_main_ = false;
 };
 
-/// A whole file. Throws `InputError` if it cannot be read or is larger than `limit`.
-std::string read_text(const std::filesystem::path& path, Bytes limit);
 /// `text` as a C++ string literal.
 std::string literal(std::string_view text);
 

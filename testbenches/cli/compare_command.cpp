@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "testbenches/cli/command.h"
+#include "testbenches/common/files.h"
 #include "testbenches/report/comparison.h"
 #include "testbenches/report/page.h"
 #include "testbenches/run/output_folder.h"

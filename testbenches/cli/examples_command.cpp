@@ -6,7 +6,7 @@
 
 #include "models/common/errors.h"
 #include "testbenches/cli/command.h"
-#include "testbenches/run/output_folder.h"
+#include "testbenches/common/files.h"
 
 namespace atlasim {
 

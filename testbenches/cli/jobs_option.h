@@ -3,7 +3,7 @@
 
 #include "models/common/errors.h"
 #include "testbenches/cli/command.h"
-#include "testbenches/sweep/process_pool.h"
+#include "testbenches/common/process_pool.h"
 
 namespace atlasim {
 

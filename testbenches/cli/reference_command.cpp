@@ -5,8 +5,8 @@
 #include <set>
 
 #include "testbenches/cli/command.h"
+#include "testbenches/common/files.h"
 #include "testbenches/input/experiment.h"
-#include "testbenches/run/output_folder.h"
 #include "waves/signal_name.h"
 #include "waves/wave.h"
 

@@ -3,11 +3,11 @@
 
 #include "testbenches/cli/command.h"
 #include "testbenches/cli/whole_option.h"
+#include "testbenches/common/files.h"
 #include "testbenches/report/advice.h"
 #include "testbenches/report/chrome_trace.h"
 #include "testbenches/report/msprof_writer.h"
 #include "testbenches/report/run_report.h"
-#include "testbenches/run/output_folder.h"
 #include "testbenches/sweep/what_if.h"
 
 namespace atlasim {

@@ -2,10 +2,11 @@
 #include "testbenches/cli/experiment_options.h"
 #include "testbenches/cli/report_options.h"
 #include "testbenches/cli/wave_observer.h"
+#include "testbenches/common/files.h"
+#include "testbenches/report/dram_recorders.h"
 #include "testbenches/run/output_folder.h"
 #include "testbenches/run/progress.h"
 #include "testbenches/run/summary.h"
-#include "testbenches/traffic/dram_recorders.h"
 
 namespace atlasim {
 namespace {

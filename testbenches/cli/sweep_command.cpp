@@ -7,6 +7,7 @@
 #include "testbenches/cli/command.h"
 #include "testbenches/cli/jobs_option.h"
 #include "testbenches/cli/whole_option.h"
+#include "testbenches/common/files.h"
 #include "testbenches/report/page.h"
 #include "testbenches/run/output_folder.h"
 #include "testbenches/sweep/cluster.h"

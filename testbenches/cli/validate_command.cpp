@@ -1,7 +1,7 @@
 // atlasim validate
 #include "testbenches/cli/experiment_options.h"
 #include "testbenches/cli/jobs_option.h"
-#include "testbenches/run/output_folder.h"
+#include "testbenches/common/files.h"
 #include "testbenches/validate/case_report.h"
 
 namespace atlasim {

@@ -1,7 +1,7 @@
 // trace: a file of requests, straight into the memory system.
 #include <fstream>
 
-#include "testbenches/traffic/player_kernel.h"
+#include "testbenches/kernels/player_kernel.h"
 #include "testbenches/traffic/trace_reader.h"
 
 namespace atlasim {

@@ -1,5 +1,5 @@
 // traffic: synthetic requests, straight into the memory system.
-#include "testbenches/traffic/player_kernel.h"
+#include "testbenches/kernels/player_kernel.h"
 
 namespace atlasim {
 namespace {

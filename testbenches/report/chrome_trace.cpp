@@ -2,16 +2,12 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 
-#include "testbenches/run/output_folder.h"
+#include "testbenches/common/files.h"
 
 namespace atlasim {
 namespace {
 
 constexpr std::size_t kLanesPerPipe = 10'000;
-
-std::string trace_string(const std::string& text) {
-  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 }  // namespace
 
@@ -66,14 +62,13 @@ void ChromeTrace::record(Process& process, const Instruction& instruction, Cycle
   const std::string place =
       fmt::format(R"("pid":{},"tid":{})", process.id, take_lane(process, instruction.pipe, start, end));
 
-  std::string details =
-      fmt::format(R"("code":{})",
-                  trace_string(fmt::format("{}:{}", std::filesystem::path(instruction.where.file).filename().string(),
-                                           instruction.where.line)));
+  std::string details = fmt::format(
+      R"("code":{})", json_text(fmt::format("{}:{}", std::filesystem::path(instruction.where.file).filename().string(),
+                                            instruction.where.line)));
   std::string arrow;
   if (instruction.op == Op::copy) {
     details += fmt::format(R"(,"tensor":{},"bytes":{},"address":"{:#x}")",
-                           trace_string(tensor_of(instruction, experiment_->kernel().tensors)),
+                           json_text(tensor_of(instruction, experiment_->kernel().tensors)),
                            instruction.transfer.bytes(), instruction.transfer.address);
   } else if (is_set || instruction.op == Op::wait_flag) {
     const Pipe from = is_set ? instruction.pipe : instruction.peer;
@@ -87,7 +82,7 @@ void ChromeTrace::record(Process& process, const Instruction& instruction, Cycle
   }
   file_ << fmt::format(R"(,
 {{"ph":"X","name":{},{},"ts":{:.3f},"dur":{:.3f},"args":{{{}}}}}{})",
-                       trace_string(instruction.name), place, nanoseconds(start) / 1e3,
+                       json_text(instruction.name), place, nanoseconds(start) / 1e3,
                        (nanoseconds(end) - nanoseconds(start)) / 1e3, details, arrow);
 }
 

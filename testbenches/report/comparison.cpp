@@ -6,8 +6,8 @@
 #include <set>
 
 #include "platforms/yaml.h"
+#include "testbenches/common/text_table.h"
 #include "testbenches/report/msprof_reader.h"
-#include "testbenches/report/text_table.h"
 
 namespace atlasim {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <boost/algorithm/string/split.hpp>
 
+#include "testbenches/common/files.h"
 #include "testbenches/report/cores.h"
 #include "testbenches/report/msprof_format.h"
-#include "testbenches/run/output_folder.h"
 
 namespace atlasim {
 namespace {

@@ -1,5 +1,7 @@
 #include "testbenches/report/page.h"
 
+#include <fmt/core.h>
+
 #include <boost/algorithm/string/replace.hpp>
 
 namespace atlasim {
@@ -9,8 +11,7 @@ const std::map<std::string, std::string_view>& report_page_files();
 std::string report_page(const Json& data) {
   const auto& files = report_page_files();
   // Users' text reaches the page only as JSON, in which it cannot close the element that holds it.
-  const std::string json =
-      boost::replace_all_copy(data.dump(-1, ' ', false, Json::error_handler_t::replace), "<", "\\u003c");
+  const std::string json = boost::replace_all_copy(json_text(data), "<", "\\u003c");
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>

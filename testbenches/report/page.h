@@ -1,7 +1,7 @@
 // report.html: one file that holds its data, its scripts and the charting library.
 #pragma once
 
-#include "testbenches/run/simulation.h"
+#include "testbenches/common/json.h"
 
 namespace atlasim {
 

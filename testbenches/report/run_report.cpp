@@ -1,10 +1,10 @@
 #include "testbenches/report/run_report.h"
 
+#include "testbenches/common/files.h"
 #include "testbenches/report/advice.h"
 #include "testbenches/report/cores.h"
 #include "testbenches/report/limits.h"
 #include "testbenches/report/page.h"
-#include "testbenches/run/output_folder.h"
 
 namespace atlasim {
 namespace {

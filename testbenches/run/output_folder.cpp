@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstring>
 #include <set>
 
 #include "models/common/errors.h"
+#include "testbenches/common/files.h"
 
 namespace atlasim {
 namespace {
@@ -56,27 +56,6 @@ void replace_entry(const fs::path& from, const fs::path& to) {
 }
 
 }  // namespace
-
-std::ofstream create_file(const fs::path& path) {
-  std::ofstream file(path, std::ios::binary);
-  if (!file) throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
-  file.exceptions(std::ios::failbit | std::ios::badbit);
-  return file;
-}
-
-void write_file(const fs::path& path, std::string_view text) {
-  const fs::path partial = path.string() + ".partial" + std::to_string(getpid());
-  try {
-    std::ofstream file = create_file(partial);
-    file << text;
-    file.close();
-  } catch (const std::ios::failure&) {
-    const int cause = errno;
-    fs::remove(partial);
-    throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
-  }
-  fs::rename(partial, path);
-}
 
 OutputFolder::OutputFolder(fs::path folder) : folder_(std::move(folder)), staging_(folder_ / ".atlasim-staging") {
   try {

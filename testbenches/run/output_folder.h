@@ -2,15 +2,8 @@
 #pragma once
 
 #include <filesystem>
-#include <fstream>
-#include <string_view>
 
 namespace atlasim {
-
-/// Creates a file whose stream throws on any failure, a full disk included. Call `close` on it.
-std::ofstream create_file(const std::filesystem::path& path);
-/// Writes a whole file under another name and then renames it, so that it is never seen half-written.
-void write_file(const std::filesystem::path& path, std::string_view text);
 
 /// Files are written to `staging()`, and appear in the folder only on `publish`.
 class OutputFolder {

@@ -1,8 +1,7 @@
-// A line on standard error, for runs that take long enough to wonder about.
+// How far a run has come.
 #pragma once
 
-#include <chrono>
-
+#include "testbenches/common/status_line.h"
 #include "testbenches/run/simulation.h"
 
 namespace atlasim {
@@ -11,12 +10,11 @@ class Progress : public Observer {
  public:
   void begin(Chip& chip, const Experiment& experiment) override;
   Cycle sample(Chip& chip) override;
-  void end(Chip& chip, const Json* result) override;
+  void end(Chip& /*chip*/, const Json* /*result*/) override { line_.clear(); }
 
  private:
   const Kernel* kernel_ = nullptr;
-  std::chrono::steady_clock::time_point next_line_ = std::chrono::steady_clock::now() + std::chrono::seconds(2);
-  bool has_printed_ = false;
+  StatusLine line_;
 };
 
 }  // namespace atlasim

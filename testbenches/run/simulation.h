@@ -1,13 +1,10 @@
 // One run, from an experiment to its result.
 #pragma once
 
-#include <nlohmann/json.hpp>
-
+#include "testbenches/common/json.h"
 #include "testbenches/input/experiment.h"
 
 namespace atlasim {
-
-using Json = nlohmann::ordered_json;
 
 /// The version of result.json, under the key `version`.
 inline constexpr Count kResultVersion = 1;

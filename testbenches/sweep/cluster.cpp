@@ -1,27 +1,17 @@
 #include "testbenches/sweep/cluster.h"
 
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 
-#include "models/common/errors.h"
-#include "testbenches/run/output_folder.h"
+#include "testbenches/common/child_program.h"
+#include "testbenches/common/files.h"
 
 namespace atlasim {
 namespace {
 
-void run_launcher(std::vector<std::string> words, const std::string& where_to_look) {
-  std::vector<char*> argv(words.size() + 1);
-  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-  pid_t child = 0;
-  if (const int error = posix_spawnp(&child, argv[0], nullptr, nullptr, argv.data(), environ); error != 0) {
-    throw InputError("cannot start {}: {}", words[0], std::strerror(error));
-  }
-  int status = 0;
-  if (waitpid(child, &status, 0) < 0 || status != 0) {
+void run_launcher(const std::vector<std::string>& words, const std::string& where_to_look) {
+  if (run_program(words) != 0) {
     throw std::runtime_error(fmt::format(
         "{} did not finish every shard; see {}. The same command resumes, and --collect tabulates what there is",
         words[0], where_to_look));

@@ -5,10 +5,10 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "testbenches/run/output_folder.h"
+#include "testbenches/common/batch_progress.h"
+#include "testbenches/common/files.h"
 #include "testbenches/run/simulation.h"
 #include "testbenches/sweep/fingerprint.h"
-#include "testbenches/sweep/sweep_progress.h"
 
 namespace atlasim {
 namespace {
@@ -22,9 +22,7 @@ struct PointRecord {
   bool was_run = false;
   NLOHMANN_DEFINE_TYPE_INTRUSIVE(PointRecord, version, fingerprint, status, reason, was_run)
 
-  [[nodiscard]] std::string text() const {
-    return nlohmann::json(*this).dump(1, ' ', false, nlohmann::json::error_handler_t::replace);
-  }
+  [[nodiscard]] std::string text() const { return json_text(nlohmann::json(*this), 1); }
 };
 
 std::optional<PointRecord> stored_record(const std::filesystem::path& folder) {
@@ -90,7 +88,7 @@ PointRecord run_point(const Sweep& sweep, Count point, const SweepRunner& runner
 std::vector<PointOutcome> SweepRunner::run(const Sweep& sweep) const {
   const std::string program = program_fingerprint();
   std::vector<PointOutcome> outcomes(shard < sweep.size() ? ceil_div(sweep.size() - shard, shards) : 0);
-  SweepProgress progress(outcomes.size());
+  BatchProgress progress(outcomes.size(), "points");
   const auto task = [&](Count index) { return run_point(sweep, shard + index * shards, *this, program).text(); };
   pool.run(outcomes.size(), task, [&](Count index, const TaskEnd& end) {
     const std::filesystem::path folder = out / point_folder(sweep, shard + index * shards);

@@ -1,7 +1,7 @@
 // Running the points of a sweep, each in its own process and folder, unless they have been run already.
 #pragma once
 
-#include "testbenches/sweep/process_pool.h"
+#include "testbenches/common/process_pool.h"
 #include "testbenches/sweep/sweep.h"
 
 namespace atlasim {

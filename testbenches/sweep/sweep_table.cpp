@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "testbenches/report/text_table.h"
+#include "testbenches/common/text_table.h"
 
 namespace atlasim {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "testbenches/common/batch_progress.h"
+#include "testbenches/common/process_pool.h"
+#include "testbenches/common/text_table.h"
 #include "testbenches/report/figures.h"
-#include "testbenches/report/text_table.h"
 #include "testbenches/sweep/axis.h"
-#include "testbenches/sweep/process_pool.h"
-#include "testbenches/sweep/sweep_progress.h"
 
 namespace atlasim {
 namespace {
@@ -78,9 +78,9 @@ WhatIf::WhatIf(const ExperimentInput& input, const Experiment& baseline, const s
     create_directories(options.folder);
     return simulate(Experiment(changed), options)["time_us"].dump();
   };
-  SweepProgress progress(trials_.size());
+  BatchProgress progress(trials_.size(), "changes");
   ProcessPool().run(trials_.size(), run_trial, [&](Count index, const TaskEnd& end) {
-    progress.advance(true);
+    progress.advance();
     if (end.has_returned) {
       trials_[index].time_us = std::stod(end.text);
     } else {

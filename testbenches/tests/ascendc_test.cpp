@@ -10,8 +10,6 @@ namespace {
 
 class Ascendc : public ::testing::Test {
  protected:
-  Ascendc() { setenv("XDG_CACHE_HOME", (scratch / "cache").c_str(), 1); }
-
   /// Writes k.asc, whose line 1 is the first of `code`, and returns the start of a workload for it.
   std::string source(const std::string& code) {
     scratch.write("k.asc", "using namespace AscendC;" + code.substr(1));

@@ -219,7 +219,6 @@ TEST(MsprofFiles, ACubeKernelFillsTheCubeColumns) {
 
 TEST(MsprofFiles, AMixKernelHasThreeRowsABlock) {
   const Scratch scratch;
-  setenv("XDG_CACHE_HOME", scratch.path().c_str(), 1);
   scratch.write("k.cpp", "#include \"kernel_operator.h\"\n__global__ __aicore__ void k() {}\n");
   scratch.run("{kernel: ascendc, source: k.cpp, entry: k, blocks: 2, core: mix}");
   CsvRow basic = csv_rows(scratch / "run/msprof/OpBasicInfo.csv").at(0);

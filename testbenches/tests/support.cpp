@@ -1,6 +1,5 @@
 #include "testbenches/tests/support.h"
 
-#include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -8,18 +7,10 @@
 #include <sstream>
 #include <systemc>
 
+#include "testbenches/common/child_program.h"
 #include "testbenches/run/result.h"
 
 namespace atlasim::test {
-namespace {
-
-int wait_for_child(pid_t child) {
-  int status = 0;
-  waitpid(child, &status, 0);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
-}  // namespace
 
 bool full_suite() { return std::getenv("ATLASIM_FULL") != nullptr; }
 
@@ -35,37 +26,17 @@ std::string read_text(const std::filesystem::path& path) {
   return text.str();
 }
 
-Scratch::Scratch() {
-  std::string pattern = std::filesystem::temp_directory_path() / "atlasim-test-XXXXXX";
-  path_ = mkdtemp(pattern.data());
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
 std::string Scratch::write(const std::string& name, const std::string& text) const {
-  std::filesystem::create_directories((path_ / name).parent_path());
-  std::ofstream(path_ / name, std::ios::binary) << text;
-  return path_ / name;
+  std::filesystem::create_directories((path() / name).parent_path());
+  std::ofstream(path() / name, std::ios::binary) << text;
+  return path() / name;
 }
 
 Outcome Scratch::execute(const Arguments& command) const {
   const Scratch streams;
-  const pid_t child = fork();
-  if (child == 0) {
-    std::filesystem::current_path(path_);
-    dup2(creat((streams / "out").c_str(), 0600), STDOUT_FILENO);
-    dup2(creat((streams / "err").c_str(), 0600), STDERR_FILENO);
-    Arguments words = command;
-    std::vector<char*> argv;
-    for (std::string& word : words) argv.push_back(word.data());
-    argv.push_back(nullptr);
-    execvp(argv[0], argv.data());
-    _exit(127);
-  }
-  const int status = wait_for_child(child);
+  Arguments words{"env", "--chdir", path(), "XDG_CACHE_HOME=" + (path() / "cache").string()};
+  words.insert(words.end(), command.begin(), command.end());
+  const int status = run_program(words, streams / "out", streams / "err");
   return {status, read_text(streams / "out"), read_text(streams / "err")};
 }
 
@@ -89,7 +60,7 @@ Outcome Scratch::run_expecting(int status, const std::string& workload, const Ar
 
 Json Scratch::run(const std::string& workload, const Arguments& options) const {
   std::ignore = run_expecting(0, workload, options);
-  return Json::parse(read_text(path_ / "run/result.json"));
+  return Json::parse(read_text(path() / "run/result.json"));
 }
 
 std::string Scratch::refusal(const std::string& workload, const Arguments& options, int status) const {
@@ -114,7 +85,9 @@ std::string in_child(const std::function<std::string()>& body) {
     std::fflush(nullptr);
     _exit(::testing::Test::HasFailure() ? 1 : 0);
   }
-  EXPECT_EQ(wait_for_child(child), 0) << "the child process failed";
+  int status = 0;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0) << "the child process failed";
   return read_text(scratch / "text");
 }
 

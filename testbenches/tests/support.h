@@ -5,13 +5,14 @@
 
 #include <filesystem>
 #include <functional>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
+#include "testbenches/common/files.h"
+#include "testbenches/common/json.h"
+
 namespace atlasim::test {
 
-using Json = nlohmann::ordered_json;
 using Arguments = std::vector<std::string>;
 
 /// True under `scripts/test --full`: long tables of cases then run whole.
@@ -30,16 +31,11 @@ struct Outcome {
   std::string err;
 };
 
-/// A folder that goes with the object. Programs run inside it.
-class Scratch {
+/// Programs run inside it, and keep their cache there.
+class Scratch : public TemporaryFolder {
  public:
-  Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
+  Scratch() : TemporaryFolder(std::filesystem::temp_directory_path() / "atlasim-test-") {}
 
-  [[nodiscard]] std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// Returns the file's full path.
   std::string write(const std::string& name, const std::string& text) const;  // NOLINT(modernize-use-nodiscard)
 
@@ -53,8 +49,6 @@ class Scratch {
 
  private:
   [[nodiscard]] Outcome run_expecting(int status, const std::string& workload, const Arguments& options) const;
-
-  std::filesystem::path path_;
 };
 
 /// The number under a dotted key. Throws if there is none.

@@ -8,8 +8,8 @@
 #include <csignal>
 #include <set>
 
-#include "testbenches/report/text_table.h"
-#include "testbenches/sweep/process_pool.h"
+#include "testbenches/common/process_pool.h"
+#include "testbenches/common/text_table.h"
 #include "testbenches/tests/csv_rows.h"
 
 namespace atlasim::test {
@@ -50,7 +50,6 @@ class Sweeps : public ::testing::Test {
     return read_text(scratch / out / "results.csv");
   }
   [[nodiscard]] std::vector<CsvRow> rows() const { return csv_rows(scratch / "out/results.csv"); }
-  static std::string program() { return std::filesystem::path(build_folder()) / "atlasim"; }
 
   static constexpr const char* kGrid = "workload: add.yaml\naxes: {l2.ways: [4, 0, 8], workload.cores: [1, 2, 4, 8]}";
   Scratch scratch;
@@ -175,7 +174,6 @@ TEST_F(Sweeps, AChangedTraceRunsAgain) {
 }
 
 TEST_F(Sweeps, AChangedHeaderRunsAgainAndAKernelsFaultIsItsReason) {
-  setenv("XDG_CACHE_HOME", scratch.path().c_str(), 1);
   std::filesystem::create_directory(scratch / "inc");
   scratch.write("inc/sets.h", "#define SETS 1\n");
   scratch.write("k.cpp", R"(#include "kernel_operator.h"

@@ -1,11 +1,11 @@
 #include "testbenches/validate/cases.h"
 
 #include <fnmatch.h>
-#include <unistd.h>
 
 #include <boost/algorithm/string.hpp>
 
 #include "platforms/yaml.h"
+#include "testbenches/common/batch_progress.h"
 #include "testbenches/run/result.h"
 
 namespace atlasim {
@@ -83,12 +83,11 @@ bool matches_any(const std::string& name, const std::vector<std::string>& patter
 }
 
 void run_cases(std::vector<Case>& cases, const ProcessPool& pool) {
-  const bool shows_progress = isatty(STDERR_FILENO) != 0;
-  Count ended = 0;
+  BatchProgress progress(cases.size(), "runs");
   const auto run_one = [&](Count index) { return simulate(Experiment(cases[index].input)).dump(); };
   pool.run(cases.size(), run_one, [&](Count index, const TaskEnd& end) {
     Case& done = cases[index];
-    if (shows_progress) fmt::print(stderr, "\r{} of {} runs", ++ended, cases.size());
+    progress.advance();
     if (!end.has_returned) throw WorkloadFault("{}: case {} failed: {}", done.input.origin, done.name, end.text);
     const Json result = Json::parse(end.text);
     for (Figure& figure : done.figures) {
@@ -97,7 +96,6 @@ void run_cases(std::vector<Case>& cases, const ProcessPool& pool) {
       figure.model = *value;
     }
   });
-  if (shows_progress) fmt::print(stderr, "\r\033[K");
 }
 
 }  // namespace atlasim

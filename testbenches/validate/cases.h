@@ -1,8 +1,8 @@
 // Measurements on silicon, each with the workload that reproduces it.
 #pragma once
 
+#include "testbenches/common/process_pool.h"
 #include "testbenches/input/experiment.h"
-#include "testbenches/sweep/process_pool.h"
 
 namespace atlasim {
 

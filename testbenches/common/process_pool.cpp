@@ -1,4 +1,4 @@
-#include "testbenches/sweep/process_pool.h"
+#include "testbenches/common/process_pool.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>

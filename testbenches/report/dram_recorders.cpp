@@ -1,8 +1,8 @@
-#include "testbenches/traffic/dram_recorders.h"
+#include "testbenches/report/dram_recorders.h"
 
 #include <fmt/ostream.h>
 
-#include "testbenches/run/output_folder.h"
+#include "testbenches/common/files.h"
 
 namespace atlasim {
 

@@ -1,4 +1,4 @@
-#include "testbenches/report/text_table.h"
+#include "testbenches/common/text_table.h"
 
 #include <fmt/format.h>
 
