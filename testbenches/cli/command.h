@@ -20,6 +20,7 @@ class Command {
     std::string summary;
     std::size_t least_operands = 0;
     std::size_t most_operands = 0;
+    std::string details{};  ///< For the command's own help: what its input looks like, and the manual's page.
   };
 
   [[nodiscard]] virtual Usage usage() const = 0;

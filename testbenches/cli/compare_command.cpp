@@ -13,7 +13,8 @@ namespace {
 class CompareCommand : public Command {
  public:
   [[nodiscard]] Usage usage() const override {
-    return {"DIR DIR...", "Set runs, or folders that msprof op wrote, beside the first", 2, 64};
+    return {"DIR DIR...", "Set runs, or folders that msprof op wrote, beside the first", 2, 64,
+            "It prints the inputs that differ and the change in each result. Manual: reports.md."};
   }
 
   void add_options(po::options_description& options) override {

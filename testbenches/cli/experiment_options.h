@@ -13,12 +13,13 @@ struct ExperimentOptions {
 
   void add_to(po::options_description& options) {
     options.add_options()("platform", po::value(&platform)->value_name("NAME|FILE"),
-                          "Overrides the workload's platform");
+                          "Overrides the workload's platform; 'atlasim platforms' lists the names");
     add_set_to(options);
   }
   void add_set_to(po::options_description& options) {
-    options.add_options()("set", po::value(&assignments)->value_name("KEY=VALUE"),
-                          "A platform parameter (l2.ways=16) or a workload key (workload.cache.y=disable)");
+    options.add_options()(
+        "set", po::value(&assignments)->value_name("KEY=VALUE"),
+        "A platform parameter (l2.ways=16) or a workload key (workload.cache.y=disable); may be repeated");
   }
 
   /// A later `--set` wins over an earlier one.

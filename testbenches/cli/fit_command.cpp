@@ -9,7 +9,8 @@ namespace {
 class FitCommand : public Command {
  public:
   [[nodiscard]] Usage usage() const override {
-    return {"FIT.yaml", "Fit platform parameters to silicon cases, and check for overfitting", 1, 1};
+    return {"FIT.yaml", "Fit platform parameters to silicon cases, and check for overfitting", 1, 1,
+            "It prints new values and changes no file. silicon/fit.yaml is among the examples. Manual: accuracy.md."};
   }
 
   void add_options(po::options_description& options) override {

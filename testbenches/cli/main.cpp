@@ -1,4 +1,6 @@
 // The `atlasim` program: finds the command, parses its options and turns failures into exit statuses.
+#include <fmt/format.h>
+
 #include <cerrno>
 #include <cstring>
 #include <iostream>
@@ -20,33 +22,57 @@ std::string overview() {
   }
   return text +
          "\n'atlasim COMMAND --help' lists a command's options; 'atlasim --version' prints the version.\n"
+         "To begin: 'atlasim examples stimuli', then 'atlasim run stimuli/preload-on.yaml'.\n"
          "Exit status: 0 done, 1 the host failed (a full disk, say), 2 bad input, 3 the workload failed.\n";
+}
+
+/// Refuses what would otherwise pass for the default, such as a shell variable that was never set.
+void refuse_empty_words(const po::parsed_options& parsed) {
+  for (const po::option& option : parsed.options) {
+    if (std::ranges::count(option.value, "") == 0) continue;
+    throw po::error(option.string_key.empty() ? "an operand is empty" : "--" + option.string_key + " is empty");
+  }
+}
+
+void check_operands(const std::vector<std::string>& operands, const Command::Usage& usage) {
+  if (operands.size() < usage.least_operands) throw po::error("expected " + usage.operands);
+  if (operands.size() > usage.most_operands) {
+    throw po::error(fmt::format("'{}' is one word too many; an option takes one value, in quotes if it has a space",
+                                operands[usage.most_operands]));
+  }
 }
 
 int run_command(const std::string& name, const std::vector<std::string>& arguments) {
   const std::vector<std::string_view> names = Commands::names();
-  if (std::ranges::count(names, name) == 0) throw InputError("'{}' is not a command; see 'atlasim --help'", name);
+  if (std::ranges::count(names, name) == 0)
+    throw InputError("'{}' is not one of the commands {}; see 'atlasim --help'", name, fmt::join(names, ", "));
   const auto command = Commands::make(name);
   const Command::Usage usage = command->usage();
   po::options_description options("Options", 110);
   command->add_options(options);
   options.add_options()("help,h", "Show this help");
 
-  const auto parsed = po::command_line_parser(arguments)
-                          .options(options)
-                          .style(po::command_line_style::default_style ^ po::command_line_style::allow_guessing)
-                          .run();
-  po::variables_map values;
-  po::store(parsed, values);
-  const std::string synopsis = fmt::format("atlasim {} {} [OPTION]...", name, usage.operands);
-  if (values.count("help") != 0) {
-    std::cout << "Usage: " << synopsis << "\n" << usage.summary << "\n\n" << options;
-    return kDone;
+  std::vector<std::string> operands;
+  try {
+    const auto parsed = po::command_line_parser(arguments)
+                            .options(options)
+                            .style(po::command_line_style::default_style ^ po::command_line_style::allow_guessing)
+                            .run();
+    po::variables_map values;
+    po::store(parsed, values);
+    if (values.count("help") != 0) {
+      std::cout << fmt::format("Usage: atlasim {} {} [OPTION]...\n{}\n\n", name, usage.operands, usage.summary);
+      if (!usage.details.empty()) std::cout << usage.details << "\n\n";
+      std::cout << options;
+      return kDone;
+    }
+    refuse_empty_words(parsed);
+    operands = po::collect_unrecognized(parsed.options, po::include_positional);
+    check_operands(operands, usage);
+    po::notify(values);
+  } catch (const po::error& error) {
+    throw InputError("{}; see 'atlasim {} --help'", error.what(), name);
   }
-  po::notify(values);
-  const std::vector<std::string> operands = po::collect_unrecognized(parsed.options, po::include_positional);
-  if (operands.size() < usage.least_operands || operands.size() > usage.most_operands)
-    throw InputError("usage: {}", synopsis);
   return command->run(operands);
 }
 
@@ -84,8 +110,6 @@ int main(int argc, char** argv) {
   setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 0);
   try {
     return dispatch({argv + 1, argv + argc});
-  } catch (const po::error& error) {
-    return complain(error.what(), kBadInput);
   } catch (const InputError& error) {
     return complain(error.what(), kBadInput);
   } catch (const WorkloadFault& error) {

@@ -9,13 +9,17 @@ namespace {
 class PlatformsCommand : public Command {
  public:
   [[nodiscard]] Usage usage() const override {
-    return {"[NAME|FILE]", "List the presets, or every parameter of one platform", 0, 1};
+    return {
+        "[NAME|FILE]", "List the presets, or every parameter of one platform", 0, 1,
+        "A platform file is as short as {base: atlas-a2, l2: {capacity: 96 MiB}}. Manual: platforms.md, and for the\n"
+        "range of each value, reference/parameters.md."};
   }
 
   void add_options(po::options_description& options) override { options_.add_set_to(options); }
 
   int run(const std::vector<std::string>& operands) override {
     if (operands.empty()) {
+      if (!options_.assignments.empty()) throw InputError("--set needs the NAME or FILE of a platform");
       for (const PresetInfo& preset : list_presets()) fmt::print("{:<22}{}\n", preset.name, preset.description);
       return 0;
     }

@@ -7,6 +7,7 @@
 #include "testbenches/cli/command.h"
 #include "testbenches/common/files.h"
 #include "testbenches/input/experiment.h"
+#include "testbenches/run/output_folder.h"
 #include "waves/signal_name.h"
 #include "waves/wave.h"
 
@@ -69,7 +70,9 @@ std::string parameters_page() {
 std::string workload_table(const Schema& schema) {
   std::string table = markdown_header({"Key", "Meaning", "Allowed", "Default"});
   for (const Parameter& key : schema.parameters()) {
-    const std::string fallback = as_code(fmt::to_string(fmt::join(key.print().items, ", ")));
+    // Where the meaning tells of the default, it depends on other keys, and the field holds only a placeholder.
+    const bool is_chosen = key.help.find("by default") != std::string::npos;
+    const std::string fallback = is_chosen ? "" : as_code(fmt::to_string(fmt::join(key.print().items, ", ")));
     table += markdown_row({as_code(key.name), key.help, key.allowed, key.is_required ? "required" : fallback});
   }
   return table;
@@ -157,7 +160,7 @@ class ReferenceCommand : public Command {
 
   int run(const std::vector<std::string>& operands) override {
     const std::filesystem::path folder = operands[0];
-    std::filesystem::create_directories(folder);
+    const OutputFolder must_be_writable(folder);
     write_file(folder / "parameters.md", parameters_page());
     write_file(folder / "workloads.md", workloads_page());
     write_file(folder / "signals.md", signals_page());

@@ -22,6 +22,8 @@ class ReportOptions {
     add("no-report", po::bool_switch(&skips_report_), "Leave out report.html and msprof/");
   }
 
+  [[nodiscard]] bool writes_report() const { return !skips_report_; }
+
   /// Before the run, whose files go in `folder`. The what-if runs happen here.
   void prepare(const ExperimentInput& input, const Experiment& experiment, const std::filesystem::path& folder,
                std::vector<std::unique_ptr<Observer>>& observers) {

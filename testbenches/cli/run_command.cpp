@@ -2,6 +2,7 @@
 #include "testbenches/cli/experiment_options.h"
 #include "testbenches/cli/report_options.h"
 #include "testbenches/cli/wave_observer.h"
+#include "testbenches/cli/workload_operand.h"
 #include "testbenches/common/files.h"
 #include "testbenches/report/dram_recorders.h"
 #include "testbenches/run/output_folder.h"
@@ -11,16 +12,28 @@
 namespace atlasim {
 namespace {
 
+void check_trace_format(const std::string& format) {
+  try {
+    Schema::index_in(kTraceFormatNames, format);
+  } catch (const InputError& error) {
+    throw InputError("--dram-trace: {}", error.what());
+  }
+}
+
 class RunCommand : public Command {
  public:
-  [[nodiscard]] Usage usage() const override { return {"WORKLOAD.yaml", "Run one workload", 1, 1}; }
+  [[nodiscard]] Usage usage() const override {
+    return {"WORKLOAD.yaml", "Run one workload", 1, 1,
+            "A workload is as short as {kernel: add, dtype: fp16, shape: [4096, 4096]}. The run writes result.json,\n"
+            "report.html, msprof/ and config.yaml, which repeats it. Manual: tutorial.md, reference/workloads.md."};
+  }
 
   void add_options(po::options_description& options) override {
     experiment_.add_to(options);
     options.add_options()("out", po::value(&out_)->value_name("DIR"), "Where the results go (default: out/WORKLOAD)");
     options.add_options()("check-data", po::bool_switch(&check_data_),
                           "Move real bytes, compare the output with a reference, and look for missing flags");
-    options.add_options()("dram-trace", po::value(&dram_trace_)->value_name("FORMAT"),
+    options.add_options()("dram-trace", po::value(&dram_trace_)->notifier(check_trace_format)->value_name("FORMAT"),
                           "Export the DRAM's requests as a trace: dramsim3, ramulator or dramsys");
     options.add_options()("dram-commands", po::bool_switch(&dram_commands_), "Write every DRAM command to a log");
     waves_.add_options(options);
@@ -29,9 +42,10 @@ class RunCommand : public Command {
 
   int run(const std::vector<std::string>& operands) override {
     const std::filesystem::path workload = operands[0];
-    const ExperimentInput input = experiment_.applied_to(ExperimentInput::from_file(workload));
+    const ExperimentInput input = experiment_.applied_to(read_workload(workload));
     const Experiment experiment(input);
     OutputFolder folder(out_.empty() ? "out" / workload.stem() : std::filesystem::path(out_));
+    spare_others_files(folder.path());
 
     std::vector<std::unique_ptr<Observer>> observers;
     observers.push_back(std::make_unique<Progress>());
@@ -60,6 +74,15 @@ class RunCommand : public Command {
   }
 
  private:
+  /// Only an earlier run's files may be replaced, not a sweep's report or the user's own config.yaml.
+  void spare_others_files(const std::filesystem::path& folder) const {
+    if (exists(folder / "result.json")) return;
+    for (const std::string_view name : {"config.yaml", "report.html", "msprof"}) {
+      if (exists(folder / name) && (name == "config.yaml" || reports_.writes_report()))
+        throw InputError("{} is not an earlier run's, and would be lost; give another --out", (folder / name).string());
+    }
+  }
+
   ExperimentOptions experiment_;
   WaveObserver waves_;
   ReportOptions reports_;

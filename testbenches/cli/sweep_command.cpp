@@ -26,7 +26,10 @@ extern "C" void stop_sweep(int number) {
 class SweepCommand : public Command {
  public:
   [[nodiscard]] Usage usage() const override {
-    return {"SWEEP.yaml", "Run or resume a sweep, and tabulate its points", 1, 1};
+    return {"SWEEP.yaml", "Run or resume a sweep, and tabulate its points", 1, 1,
+            "A sweep is as short as {workload: add.yaml, axes: {l2.capacity: [96 MiB, 192 MiB]}}; its `platform` and "
+            "`set`\n"
+            "apply to every point. It writes results.csv and report.html. Manual: sweeps.md."};
   }
 
   void add_options(po::options_description& options) override {
