@@ -11,7 +11,7 @@ write_basic_package_version_file(atlasim-config-version.cmake COMPATIBILITY Same
 install(FILES scripts/cmake/atlasim-config.cmake scripts/cmake/dependencies.cmake
               ${PROJECT_BINARY_DIR}/atlasim-config-version.cmake DESTINATION ${package_folder})
 install(FILES README.md LICENSE TYPE DOC OPTIONAL)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs testbenches/examples TYPE DOC)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

@@ -1,4 +1,4 @@
-# atlasim fit stimuli/silicon/fit.yaml
+# For `atlasim fit`: the parameters that are fitted, and the cases that each depends on.
 version: 1
 cases: [add.yaml, stream.yaml, matmul.yaml]
 # Long to run, or (capacity) decided by the scatter of pages alone. The fit never sees these.

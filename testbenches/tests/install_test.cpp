@@ -29,6 +29,7 @@ TEST_F(Install, GivesAProgramThatRunsTheStudies) {
   succeed({"cmake", "--install", build_folder(), "--prefix", scratch / "prefix"});
   run_the_studies("prefix/bin/atlasim");
   EXPECT_TRUE(std::filesystem::exists(scratch / "prefix/share/doc/atlasim/LICENSE"));
+  EXPECT_TRUE(std::filesystem::exists(scratch / "prefix/share/doc/atlasim/examples/CMakeLists.txt"));
 }
 
 TEST_F(Install, GivesADebianPackageThatRunsTheStudies) {
@@ -79,6 +80,15 @@ TEST(Examples, AreListedAndCopiedWhole) {
   ASSERT_EQ(scratch.atlasim({"examples", "mine"}).status, 0);
   const Outcome difference = scratch.execute({"diff", "--recursive", source_file("stimuli"), "mine"});
   EXPECT_EQ(difference.status, 0) << difference.out;
+}
+
+TEST(Examples, EachSaysWhatItIsAndEachWorkloadRunsAsShipped) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(source_file("stimuli"))) {
+    if (entry.path().extension() != ".yaml") continue;
+    const std::string text = read_text(entry.path());
+    EXPECT_TRUE(text.starts_with("# ")) << entry.path();
+    if (full_suite() && text.find("\nkernel: ") != std::string::npos) Scratch().run(entry.path());
+  }
 }
 
 TEST(Examples, NeverOverwriteAnEdit) {

@@ -25,7 +25,7 @@ std::vector<std::string> commands_of(const std::string& page) {
 /// Runs a page's `atlasim` commands in order, in a folder that looks like a built checkout.
 void follow_page(const std::string& page) {
   const Scratch checkout;
-  std::filesystem::create_directory_symlink(source_file("stimuli"), checkout / "stimuli");
+  std::filesystem::copy(source_file("stimuli"), checkout / "stimuli", std::filesystem::copy_options::recursive);
   std::filesystem::create_directory_symlink(build_folder(), checkout / "build");
   // The real one would wait for the user.
   const std::string viewer = checkout.write("bin/gtkwave", "#!/bin/bash\ntest -s \"${@: -1}\"\n");
@@ -48,6 +48,14 @@ void follow_page(const std::string& page) {
 TEST(Manual, ReadmeCommandsWork) { follow_page("README.md"); }
 TEST(Manual, WavesCommandsWork) { follow_page("docs/waves.md"); }
 TEST(Manual, InstallCommandsWork) { follow_page("docs/install.md"); }
+
+TEST(Manual, FullSizeTutorialCommandsWork) { follow_page("docs/tutorial.md"); }
+
+TEST(Manual, OtherPagesCommandsWork) {
+  if (!full_suite()) GTEST_SKIP() << "one of them sweeps the full-size add";
+  for (const char* page : {"ascend-c", "exploring", "gpu", "platforms", "traces"})
+    follow_page(std::string("docs/") + page + ".md");
+}
 
 TEST(Manual, ReferencePagesAreCurrent) {
   const Scratch scratch;
