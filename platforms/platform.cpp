@@ -67,11 +67,13 @@ Platform::Platform(const std::string& base, const std::vector<Settings>& layers,
   Settings settings = base.empty() ? Settings{} : read_preset({{base}, false, blamed});
   for (const Settings& layer : layers) add_layer(settings, layer);
 
+  if (!settings.contains("family"))
+    throw InputError("{}: base: missing; name a preset, as in `base: atlas-a2`, or give every parameter", blamed);
+
   // The family decides which other parameters there are.
   Schema family;
-  family.choice("family", config_.family, kFamilyNames, "a platform needs a `base`, or else every parameter")
-      .required();
-  family.apply(settings.contains("family") ? Settings{*settings.find("family")} : Settings{}, blamed);
+  family.choice("family", config_.family, kFamilyNames, "");
+  family.apply({*settings.find("family")}, blamed);
 
   config_.declare(schema_);
   schema_.require_all();

@@ -94,12 +94,16 @@ class Flattener {
 };
 
 /// Slips that are hard to see, and that yaml-cpp's messages do not name.
-std::string_view likely_slip(const std::string& text) {
+std::string likely_slip(const std::string& text) {
   if (text.find('\r') != std::string::npos && text.find('\n') == std::string::npos)
     return " (lines end in CR alone; use LF or CRLF)";
   if (text.find("```") != std::string::npos) return " (remove the ``` lines)";
   if (text.find("\u00A0") != std::string::npos) return " (the file has no-break spaces; use plain ones)";
   if (text.find("\n\t") != std::string::npos) return " (indent with spaces, not tabs)";
+  std::istringstream lines(text);
+  for (std::string word; lines >> word && word.size() < kMaxYamlKeyBytes; lines.ignore(kMaxYamlBytes, '\n')) {
+    if (word[0] != '#' && word.find(':') < word.size() - 1) return " (put a space after the colon in '" + word + "')";
+  }
   return "";
 }
 
@@ -164,6 +168,7 @@ Settings parse_assignment(const std::string& assignment, const std::string& orig
   const std::size_t equals = assignment.find('=');
   if (equals == std::string::npos || equals == 0) throw InputError("{}: '{}' is not KEY=VALUE", origin, assignment);
   const std::string key = boost::trim_copy(assignment.substr(0, equals));
+  if (equals + 1 == assignment.size()) throw InputError("{}: {}: has no value", origin, key);
   const YAML::Node value = YamlFile::parse(assignment.substr(equals + 1), fmt::format("{} {}", origin, key)).root;
   Flattener flattener([&](const YAML::Node&) { return origin; });
   flattener.add(key, value, value, 0);

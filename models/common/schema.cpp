@@ -138,6 +138,10 @@ Parameter& Schema::counts(std::string name, std::vector<Count>& field, Range<Cou
   const std::string length =
       lengths.least == lengths.most ? std::to_string(lengths.least) : describe_range(lengths, Dimension::number);
   const auto parse = [=, &field](const Setting& setting) {
+    if (!setting.is_list && setting.items[0].find_first_of(",x(") != std::string::npos &&
+        !setting.items[0].starts_with("0x")) {
+      throw InputError("'{}' is not a number; a list goes in brackets, as in [64, 1024]", setting.items[0]);
+    }
     if (setting.items.size() < lengths.least || setting.items.size() > lengths.most) {
       throw InputError("takes a list of {} numbers in brackets, not {}", length, setting.items.size());
     }
