@@ -48,7 +48,7 @@ class MatmulKernel : public Kernel {
       schema.choice("dtype", plan_.a_type, kDataTypeNames, "Type of A, B and C");
     } else {
       schema.choice("dtype.a", plan_.a_type, kDataTypeNames, "Type of A; `dtype: TYPE` sets all three").required();
-      schema.choice("dtype.b", b_type_, kDataTypeNames, "Type of B, which must be A's");
+      schema.choice("dtype.b", b_type_, kDataTypeNames, "Type of B, which must be A's, as it is by default");
       schema.choice("dtype.c", plan_.c_type, kDataTypeNames, "Type of C; by default A's, or int32 for int8");
     }
     schema.choice("b_layout", plan_.b_layout, kLayoutNames, "B is row-major, transposed, or fractal already");
@@ -58,8 +58,9 @@ class MatmulKernel : public Kernel {
                   "manual is mdl's order at a hand-written kernel's scalar cost");
     for (const TilingKey& key : kTilingKeys) schema.count(key.name, plan_.tiling.*key.field, {1, key.most}, key.help);
     schema.count("tiling.singleCoreK", single_k_, {1, kMaxExtent}, "If given, it must equal k");
-    schema.choice("order", plan_.order, kAxisNames,
-                  "In a rectangle, m walks down a column of blocks first, n along a row");
+    schema.choice(
+        "order", plan_.order, kAxisNames,
+        "In a rectangle, m walks down a column of blocks first, n along a row; by default the tiling decides");
     schema.choice("deal.along", deal_.along, kAxisNames, "The axis along which rectangles are numbered first");
     schema.count("deal.band", deal_.band, {1, kMaxExtent},
                  "Rectangles along that axis before the next line; by default all");

@@ -112,7 +112,8 @@ void MatmulPlan::choose_tiling(const CoreConfig& core, Count cores) {
   branch(candidates, &Tiling::depth_b,
          [&](const MatmulPlan& plan) { return depths(plan.tiling.step_n * plan.tiling.step_kb); });
   // If none is legal, the smallest stays, and its objection tells the user why.
-  const MatmulPlan smallest = candidates.back();
+  MatmulPlan smallest = candidates.back();
+  if (tiling.db_l0c == 0) smallest.tiling.db_l0c = 1;
   std::erase_if(candidates, [&](const MatmulPlan& plan) { return plan.objection(core).has_value(); });
   if (candidates.empty()) candidates = {smallest};
   branch(candidates, &Tiling::single_m,
