@@ -67,8 +67,9 @@ PointRecord run_point(const Sweep& sweep, Count point, const SweepRunner& runner
     }
     const std::optional<PointRecord> stored = stored_record(folder);
     if (stored && stored->fingerprint == fingerprint) return *stored;
+    // Whether another build's point is out of date cannot be told without running it.
     if (runner.only_collects)
-      return stored && stored->fingerprint.empty() ? *stored : ended_as("failed", "not run yet");
+      return stored && !stored->fingerprint.starts_with(program) ? *stored : ended_as("failed", "not run yet");
 
     remove(folder / "point.json");
     remove(folder / "result.json");
@@ -89,6 +90,7 @@ std::vector<PointOutcome> SweepRunner::run(const Sweep& sweep) const {
   const std::string program = program_fingerprint();
   std::vector<PointOutcome> outcomes(shard < sweep.size() ? ceil_div(sweep.size() - shard, shards) : 0);
   BatchProgress progress(outcomes.size(), "points");
+  Count foreign = 0;
   const auto task = [&](Count index) { return run_point(sweep, shard + index * shards, *this, program).text(); };
   pool.run(outcomes.size(), task, [&](Count index, const TaskEnd& end) {
     const std::filesystem::path folder = out / point_folder(sweep, shard + index * shards);
@@ -104,8 +106,11 @@ std::vector<PointOutcome> SweepRunner::run(const Sweep& sweep) const {
     boost::replace_all(record.reason, folder.string() + "/", "");
     boost::replace_all(record.reason, "\n", " ");
     outcomes[index] = {record.status, record.reason, record.was_run};
+    if (!record.fingerprint.empty() && !record.fingerprint.starts_with(program)) ++foreign;
     progress.advance(record.was_run);
   });
+  if (foreign > 0)
+    fmt::print(stderr, "warning: {} point(s) are from another build of atlasim, and may be out of date\n", foreign);
   return outcomes;
 }
 

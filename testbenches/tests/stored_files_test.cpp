@@ -53,6 +53,13 @@ TEST_P(StoredFiles, ResultsCompareWithNewOnesAndGiveWayToThem) {
   EXPECT_FALSE(exists(scratch / "run/msprof")) << "the earlier run's list of files was not read";
 }
 
+TEST_P(StoredFiles, SweepsAreCollectedWithoutARun) {
+  const CsvRow stored = csv_rows(scratch / "sweep/results.csv")[0];
+  const Outcome outcome = scratch.atlasim({"sweep", "sweep.yaml", "--out", "sweep", "--collect"});
+  EXPECT_CONTAINS(outcome.err, "1 point(s) are from another build");
+  EXPECT_EQ(csv_rows(scratch / "sweep/results.csv")[0], stored);
+}
+
 TEST_P(StoredFiles, SweepsResumeInTheSameFolders) {
   CsvRow stored = csv_rows(scratch / "sweep/results.csv")[0];
   EXPECT_CONTAINS(succeed({"sweep", "sweep.yaml", "--out", "sweep"}), "1 ok, 1 refused, 0 failed");
