@@ -3,6 +3,7 @@
 
 #include "platforms/yaml.h"
 #include "testbenches/cli/command.h"
+#include "testbenches/cli/misplaced_keys.h"
 #include "testbenches/input/experiment.h"
 
 namespace atlasim {
@@ -26,6 +27,7 @@ struct ExperimentOptions {
   [[nodiscard]] Settings overrides() const {
     Settings settings;
     for (const std::string& assignment : assignments) overlay(settings, parse_assignment(assignment, "--set"));
+    refuse_misplaced_overrides(settings);
     return settings;
   }
 

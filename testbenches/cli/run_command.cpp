@@ -43,6 +43,7 @@ class RunCommand : public Command {
   int run(const std::vector<std::string>& operands) override {
     const std::filesystem::path workload = operands[0];
     const ExperimentInput input = experiment_.applied_to(read_workload(workload));
+    refuse_misplaced_parameters(input.workload);
     const Experiment experiment(input);
     OutputFolder folder(out_.empty() ? "out" / workload.stem() : std::filesystem::path(out_));
     spare_others_files(folder.path());

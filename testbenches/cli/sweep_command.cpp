@@ -6,6 +6,7 @@
 
 #include "testbenches/cli/command.h"
 #include "testbenches/cli/jobs_option.h"
+#include "testbenches/cli/misplaced_keys.h"
 #include "testbenches/cli/whole_option.h"
 #include "testbenches/common/files.h"
 #include "testbenches/report/page.h"
@@ -50,6 +51,7 @@ class SweepCommand : public Command {
     const std::filesystem::path file = operands[0];
     Sweep sweep(file);
     check_options(sweep);
+    refuse_misplaced_overrides(sweep.input(0).overrides);
     runner_.out = out_.empty() ? "out" / file.stem() : std::filesystem::path(out_);
     if (exists(runner_.out / "result.json")) {
       throw InputError("{}: holds a run, whose report would be lost; give another --out", runner_.out.string());

@@ -51,6 +51,29 @@ TEST_F(Mistakes, AnotherKindOfFileIsSentWhereItBelongs) {
   expect_refusal("run missing.cpp", "No such file");
 }
 
+TEST_F(Mistakes, AKeyInTheWrongPlaceIsGivenItsRightOne) {
+  expect_refusal("run add.yaml --set cache.y=disable", "is written workload.cache.y");
+  expect_refusal("run add.yaml --set workload.l2.ways=4", "is written l2.ways");
+  scratch.write("sweep.yaml", "workload: add.yaml\naxes: {cores: [1, 2]}");
+  expect_refusal("sweep sweep.yaml", "sweep.yaml:2: cores: unknown key; a workload's key is written workload.cores");
+  scratch.write("mixed.yaml", read_text(scratch / "add.yaml") + "l2: {ways: 4}");
+  expect_refusal("run mixed.yaml", "mixed.yaml:5: l2.ways: unknown key; a platform's parameter goes in `platform: {");
+  scratch.run("add.yaml", {"--set", "dies=2", "--set", "workload.dies=2", "--set", "core.count=1"});
+}
+
+TEST_F(Mistakes, SlipsOfNotationAreExplained) {
+  scratch.write("tight.yaml", "kernel: add\ndtype:fp32\nshape: [4, 256]");
+  expect_refusal("run tight.yaml", "(put a space after the colon in 'dtype:fp32')");
+  for (const std::string shape : {"4,256", "4x256", "(4, 256)"})
+    expect_refusal("run add.yaml --set 'workload.shape=" + shape + "'", "a list goes in brackets");
+  expect_refusal("run add.yaml --set l2.ways=", "--set: l2.ways: has no value");
+  scratch.write("platform.yaml", "l2: {ways: 4}");
+  expect_refusal("run add.yaml --platform platform.yaml", "platform.yaml:1: base: missing");
+  scratch.write("block.yaml",
+                "{kernel: matmul, dtype: fp16, shape: {m: 512, n: 512, k: 64}, tiling: {baseM: 256, baseN: 256}}");
+  expect_refusal("run block.yaml", "tiling.baseN: overflows L0C: dbL0C blocks of baseM x baseN sums need 262144 B");
+}
+
 TEST_F(Mistakes, ARunReplacesNothingButAnEarlierRun) {
   for (const std::string name : {"config.yaml", "report.html", "msprof/Memory.csv"}) {
     const std::string mine = scratch.write("mine/" + name, "mine");
