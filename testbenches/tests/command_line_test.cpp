@@ -1,4 +1,6 @@
 // The mistakes of a first day, and what the program says to each.
+#include <fmt/core.h>
+
 #include <boost/algorithm/string.hpp>
 
 #include "testbenches/cli/command.h"

@@ -1,5 +1,7 @@
 // What users stored with a release opens in every later one. Each folder of stored/ has inputs for that release, and
 // what it wrote for them, without report.html. Never edit one: a release that changes a format adds its own.
+#include <fmt/core.h>
+
 #include "testbenches/tests/csv_rows.h"
 #include "testbenches/tests/support.h"
 
