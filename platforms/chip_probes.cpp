@@ -23,11 +23,8 @@ Bytes sum_over_tensors(const std::array<Bytes, kTensorIds>& bytes) { return std:
 
 void add_l2_gauges(Probes& probes, const Chip& chip) {
   for (std::size_t served = 0; served < kServedNames.size(); ++served) {
-    add_die_gauge(probes, chip, fmt::format("l2.{}_bytes", kServedNames[served]), [served](const Die& die) {
-      Bytes sum = 0;
-      for (const auto& tensor : die.l2->counters.read_bytes) sum += tensor[served];
-      return sum;
-    });
+    add_die_gauge(probes, chip, fmt::format("l2.{}_bytes", kServedNames[served]),
+                  [served](const Die& die) { return die.l2->counters.total_read(static_cast<Served>(served)); });
   }
   add_die_gauge(probes, chip, "l2.writeback_bytes", [](const Die& die) { return die.l2->counters.writeback_bytes; });
   add_die_gauge(probes, chip, "l2.link_bytes",

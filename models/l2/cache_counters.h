@@ -1,6 +1,8 @@
 // What the banks of one cache have done, together.
 #pragma once
 
+#include <numeric>
+
 #include "models/common/transaction.h"
 
 namespace atlasim {
@@ -13,9 +15,10 @@ struct LookupCounters {
   Count writes = 0;
 };
 
+using BytesByServed = std::array<Bytes, kServedNames.size()>;
+
 struct CacheCounters {
-  /// Bytes that cores read, by tensor and by `Served`.
-  std::array<std::array<Bytes, kServedNames.size()>, kTensorIds> read_bytes{};
+  std::array<BytesByServed, kTensorIds> read_bytes{};  ///< That cores read, by tensor.
   std::array<Bytes, kTensorIds> write_bytes{};
   Bytes write_hit_bytes = 0;  ///< Written to a line that was in its home already.
   Bytes writeback_bytes = 0;
@@ -23,6 +26,14 @@ struct CacheCounters {
   Count atomics = 0;
   LookupCounters from_cores;
   LookupCounters from_far_half;
+
+  /// These are over all tensors.
+  [[nodiscard]] Bytes total_read(Served served) const {
+    Bytes sum = 0;
+    for (const BytesByServed& tensor : read_bytes) sum += tensor[static_cast<std::size_t>(served)];
+    return sum;
+  }
+  [[nodiscard]] Bytes total_written() const { return std::reduce(write_bytes.begin(), write_bytes.end()); }
 };
 
 /// Lines in the cache now, copies included, by tensor.
