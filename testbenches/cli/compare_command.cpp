@@ -1,6 +1,7 @@
 // atlasim compare: what differs between runs, and what that did.
 #include <iostream>
 
+#include "models/common/errors.h"
 #include "testbenches/cli/command.h"
 #include "testbenches/common/files.h"
 #include "testbenches/report/comparison.h"

@@ -7,6 +7,7 @@
 #include "testbenches/report/dram_recorders.h"
 #include "testbenches/run/output_folder.h"
 #include "testbenches/run/progress.h"
+#include "testbenches/run/result_file.h"
 #include "testbenches/run/summary.h"
 
 namespace atlasim {
@@ -65,8 +66,8 @@ class RunCommand : public Command {
         fmt::print(stderr, "What was recorded up to the fault is in {}\n", (folder.path() / "failed").string());
       throw;
     }
-    write_file(folder.staging() / "config.yaml", experiment.config_yaml());
-    write_file(folder.staging() / "result.json", result.dump(2) + "\n");
+    write_file(folder.staging() / kConfigFile, experiment.config_yaml());
+    write_result(folder.staging(), result);
     const std::string findings = reports_.finish(experiment, result, folder.staging());
     folder.publish();
     fmt::print("{}{}results: {}\n", summary(result, experiment), findings, folder.path().string());

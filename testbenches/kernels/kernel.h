@@ -50,8 +50,8 @@ class Kernel {
   /// written from the declared fields afterwards, so files must be made absolute here.
   virtual void resolve(const Schema& schema, const PlatformConfig& platform) = 0;
 
-  /// The keys that `resolve` chose, being left open, and that the user may care to see.
-  [[nodiscard]] virtual std::vector<std::string> chosen_keys(const Schema& /*schema*/) const { return {}; }
+  /// The keys that `resolve` chooses if they are left open, and that the user may then care to see.
+  [[nodiscard]] virtual std::vector<std::string> choosable_keys() const { return {}; }
   /// Whether real bytes must move even without `--check-data`.
   [[nodiscard]] virtual bool needs_data() const { return false; }
   /// During elaboration: a kernel may add modules of its own to the chip.

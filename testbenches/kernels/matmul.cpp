@@ -101,12 +101,12 @@ class MatmulKernel : public Kernel {
     planned_writes = c_.bytes;
   }
 
-  [[nodiscard]] std::vector<std::string> chosen_keys(const Schema& schema) const override {
-    std::vector<std::string> keys;
+  [[nodiscard]] std::vector<std::string> choosable_keys() const override {
+    std::vector<std::string> keys{"order"};
     for (const TilingKey& key : kTilingKeys) {
-      if (!schema.is_given(key.name) && plan_.tiling.*key.field != 1) keys.emplace_back(key.name);
+      if (plan_.tiling.*key.field != 1) keys.emplace_back(key.name);
     }
-    if (!schema.is_given("order")) keys.emplace_back("order");
+
     return keys;
   }
 

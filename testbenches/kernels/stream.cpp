@@ -64,9 +64,7 @@ class StreamKernel : public Kernel {
     planned_writes = z_.bytes * times;
   }
 
-  [[nodiscard]] std::vector<std::string> chosen_keys(const Schema& schema) const override {
-    return schema.is_given("tile") ? std::vector<std::string>{} : std::vector<std::string>{"tile"};
-  }
+  [[nodiscard]] std::vector<std::string> choosable_keys() const override { return {"tile"}; }
 
   void load_inputs(Chip& chip) override { fill_tensor(chip, x_, test_values(x_)); }
 

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "models/core/instruction.h"
 #include "testbenches/report/figures.h"
 
 namespace atlasim {

@@ -1,7 +1,8 @@
 // What to try next, where the counters of a run point to something.
 #pragma once
 
-#include "testbenches/run/simulation.h"
+#include "models/common/numbers.h"
+#include "testbenches/common/json.h"
 
 namespace atlasim {
 

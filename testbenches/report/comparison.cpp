@@ -8,6 +8,7 @@
 #include "platforms/yaml.h"
 #include "testbenches/common/text_table.h"
 #include "testbenches/report/msprof_reader.h"
+#include "testbenches/run/result_file.h"
 
 namespace atlasim {
 namespace {
@@ -16,7 +17,7 @@ constexpr std::size_t kMaxInputsShown = 30;
 
 /// The values of config.yaml, under the names that `--set` gives them.
 Figures read_inputs(const std::filesystem::path& folder) {
-  const YamlFile file = YamlFile::load(folder / "config.yaml");
+  const YamlFile file = YamlFile::load(folder / kConfigFile);
   Figures inputs;
   for (const auto& [key, setting] : file.flatten(file.root)) {
     std::string name = key.starts_with("platform.") ? boost::erase_first_copy(key, "platform.") : "workload." + key;
@@ -32,8 +33,8 @@ Figures read_inputs(const std::filesystem::path& folder) {
 
 bool is_main_figure(const std::string& name) {
   const auto ends_with = [&](std::string_view end) { return name.ends_with(end); };
-  return name.starts_with("core_time_us") || name.starts_with("traffic.") || name.starts_with("chosen.") ||
-         name == "cores" || name == "clock_mhz" || name == "time_us" || name == "bottleneck" ||
+  return name.starts_with("core_time_us") || name.starts_with("traffic.") || name == "cores" || name == "clock_mhz" ||
+         name == "time_us" || name == "bottleneck" ||
          std::ranges::any_of(std::array{".busy_us", "_hit_rate", "_hit_bytes", ".miss_bytes", ".bypass_bytes",
                                         ".writeback_bytes", "dram.read_bytes", "dram.write_bytes", "dram.utilisation",
                                         "dram_read_bytes", "dram_write_bytes", "gm_to_ub_bw(GB/s)",
@@ -55,7 +56,7 @@ std::string change_from(const Json& base, const Json& value, const std::string& 
 Comparison::Comparison(const std::vector<std::string>& folders) : names_(folders) {
   for (const std::filesystem::path folder : folders) {
     if (!is_directory(folder)) throw InputError("{}: is not a folder", folder.string());
-    if (exists(folder / "result.json")) {
+    if (exists(folder / kResultFile)) {
       enter(inputs_, read_inputs(folder));
       enter(results_, figures_of(read_result(folder)));
       if (is_directory(folder / "msprof")) enter(results_, read_msprof(folder / "msprof"));

@@ -1,8 +1,6 @@
 #include "testbenches/report/figures.h"
 
-#include <fstream>
-
-#include "testbenches/run/result.h"
+#include <fmt/core.h>
 
 namespace atlasim {
 namespace {
@@ -18,24 +16,6 @@ void add_figures(const Json& map, const std::string& prefix, Figures& figures) {
 }
 
 }  // namespace
-
-Json read_result(const std::filesystem::path& folder) {
-  const std::filesystem::path path = folder / "result.json";
-  constexpr int kMaxDepth = 16;
-  const auto limit_depth = [&](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
-    if (depth > kMaxDepth) throw InputError("{}: is nested more than {} deep", path.string(), kMaxDepth);
-    return true;
-  };
-  try {
-    Json result = Json::parse(std::ifstream(path), limit_depth);
-    if (!result.is_object() || result["version"] != kResultVersion || !result["time_us"].is_number()) {
-      throw InputError("{}: is not a result of version {}", path.string(), kResultVersion);
-    }
-    return result;
-  } catch (const Json::exception& error) {
-    throw InputError("{}: {}", path.string(), error.what());
-  }
-}
 
 Figures figures_of(const Json& result) {
   Figures figures;

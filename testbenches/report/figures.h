@@ -1,14 +1,11 @@
 // The figures of a result, under dotted names, and how they are written.
 #pragma once
 
-#include "testbenches/run/simulation.h"
+#include "testbenches/run/result_file.h"
 
 namespace atlasim {
 
 using Figures = std::vector<std::pair<std::string, Json>>;
-
-/// The result.json in a run's folder. Throws `InputError`.
-Json read_result(const std::filesystem::path& folder);
 
 /// In the order of the file, without the loads of single banks and channels.
 Figures figures_of(const Json& result);

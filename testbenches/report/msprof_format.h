@@ -2,14 +2,27 @@
 #pragma once
 
 #include <array>
+#include <boost/algorithm/string/split.hpp>
 #include <string_view>
+#include <vector>
+
+#include "models/core/instruction.h"
 
 namespace atlasim {
 
 struct MsprofFile {
   std::string_view name;
-  std::string_view header;
+  std::string_view header;  ///< It ends in a comma.
+
+  [[nodiscard]] std::vector<std::string> columns() const {
+    std::vector<std::string> names;
+    boost::split(names, header.substr(0, header.size() - 1), [](char letter) { return letter == ','; });
+    return names;
+  }
 };
+
+/// A pipe, as the names of columns have it.
+inline std::string msprof_name(Pipe pipe) { return std::string(pipe == Pipe::vector ? "vec" : name_of(pipe)); }
 
 inline constexpr MsprofFile kMsprofBasicInfo{
     "OpBasicInfo", "Op Name,Op Type,Task Duration(us),Block Dim,Mix Block Dim,Device Id,Pid,Current Freq,Rated Freq,"};

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <set>
 
+#include "models/common/schema.h"
 #include "testbenches/report/msprof_format.h"
 
 namespace atlasim {
@@ -125,7 +126,7 @@ Figures msprof_figures(const MsprofColumns& columns) {
   add_mean("core_time_us.mean", core_times);
   figures.emplace_back("core_time_us.max", std::ranges::max(core_times));
   for (const Pipe pipe : kAllPipes) {
-    const std::string column = fmt::format("_{}_time(us)", pipe == Pipe::vector ? "vec" : name_of(pipe));
+    const std::string column = fmt::format("_{}_time(us)", msprof_name(pipe));
     add_mean(fmt::format("pipes.{}.busy_us", name_of(pipe)), columns.numbers({"aic" + column, "aiv" + column}));
   }
   if (!columns.text("read_main_memory_datas(KB)").empty()) {
@@ -135,11 +136,9 @@ Figures msprof_figures(const MsprofColumns& columns) {
     figures.emplace_back("traffic.write_bytes", std::round(written));
     figures.emplace_back("traffic.gb_per_s", ratio(read + written, time_us) / 1e3);
   }
-  std::set<std::string> seen{"", "block_id", "sub_block_id"};
+  std::set<std::string> seen{"block_id", "sub_block_id"};
   for (const MsprofFile& file : kMsprofCoreFiles) {
-    std::vector<std::string> names;
-    boost::split(names, file.header, boost::is_any_of(","));
-    for (const std::string& name : names) {
+    for (const std::string& name : file.columns()) {
       if (seen.insert(name).second) add_mean("msprof." + name, columns.numbers({name}));
     }
   }

@@ -1,7 +1,5 @@
 #include "testbenches/report/msprof_writer.h"
 
-#include <boost/algorithm/string/split.hpp>
-
 #include "testbenches/common/files.h"
 #include "testbenches/report/cores.h"
 #include "testbenches/report/msprof_format.h"
@@ -15,8 +13,7 @@ using MsprofCells = std::map<std::string, std::string, std::less<>>;
 std::string msprof_real(double value) { return fmt::format("{:.6f}", value); }
 
 std::string msprof_csv(const MsprofFile& file, const std::vector<MsprofCells>& rows) {
-  std::vector<std::string> columns;
-  boost::split(columns, file.header.substr(0, file.header.size() - 1), [](char c) { return c == ','; });
+  const std::vector<std::string> columns = file.columns();
   std::string text = fmt::format("{}\n", file.header);
   for (const MsprofCells& row : rows) {
     for (const std::string& column : columns) text += (row.contains(column) ? row.at(column) : "NA") + ",";
@@ -63,7 +60,7 @@ class MsprofRow {
     double scalar_wait = time_in(Pipe::scalar, PipeState::wait_pipes);
     for (const Pipe pipe : kAllPipes) {
       if (!has_pipe(core_.core_kind(), pipe)) continue;
-      const std::string name(pipe == Pipe::vector ? "vec" : name_of(pipe));
+      const std::string name = msprof_name(pipe);
       const double busy = time_in(pipe, PipeState::busy);
       const CopyEngineCounters moved = moved_by(core_, pipe);
       own(name + "_time(us)") = msprof_real(busy);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "testbenches/report/timeline.h"
+#include "testbenches/run/simulation.h"
 
 namespace atlasim {
 

@@ -1,7 +1,9 @@
 // Gauges over the whole of a run whose length is not known, in bounded memory.
 #pragma once
 
-#include "testbenches/run/simulation.h"
+#include "models/common/clock.h"
+#include "models/common/probes.h"
+#include "testbenches/common/json.h"
 
 namespace atlasim {
 

@@ -1,5 +1,7 @@
 #include "testbenches/run/core_result.h"
 
+#include <fmt/core.h>
+
 namespace atlasim {
 namespace {
 
@@ -17,7 +19,9 @@ void add_engine_figures(Json& figures, const CoreList& cores, Pipe pipe, const C
   double busy = 0;
   double port = 0;
   double request_slots = 0;
-  CopyEngineCounters total;
+  Bytes bytes = 0;
+  Count requests = 0;
+  Cycle request_cycles = 0;
   for (const AiCore* core : cores) {
     const CopyEngine* engine = core->engine(pipe);
     if (engine == nullptr) continue;
@@ -25,16 +29,16 @@ void add_engine_figures(Json& figures, const CoreList& cores, Pipe pipe, const C
     busy += cycles;
     port += engine->bus().busy_cycles();
     request_slots += cycles * static_cast<double>(engine->max_requests());
-    total.requests += engine->counters.requests;
-    total.request_cycles += engine->counters.request_cycles;
-    total.read_bytes += engine->counters.read_bytes + engine->counters.write_bytes;
+    requests += engine->counters.requests;
+    request_cycles += engine->counters.request_cycles;
+    bytes += engine->counters.read_bytes + engine->counters.write_bytes;
   }
-  if (total.requests == 0) return;
-  figures["bytes"] = total.read_bytes;
-  figures["requests"] = total.requests;
-  figures["latency_ns"] = 1e3 * clock.microseconds(ratio(total.request_cycles, total.requests));
+  if (requests == 0) return;
+  figures["bytes"] = bytes;
+  figures["requests"] = requests;
+  figures["latency_ns"] = 1e3 * clock.microseconds(ratio(request_cycles, requests));
   figures["port_use"] = std::min(1.0, ratio(port, busy));
-  figures["request_slot_use"] = ratio(total.request_cycles, request_slots);
+  figures["request_slot_use"] = ratio(request_cycles, request_slots);
 }
 
 Json pipe_figures(const CoreList& cores, Pipe pipe, const Clock& clock) {
@@ -54,37 +58,36 @@ Json pipe_figures(const CoreList& cores, Pipe pipe, const Clock& clock) {
 }  // namespace
 
 Activity core_activity(const Chip& chip) {
-  const Clock& clock = chip.config.clock;
-  Activity activity;
   CoreList cores;
-  Cycle longest = 0;
-  WorkCounters work;
+  CoreTimes times;
   for (const CoreKind kind : {CoreKind::cube, CoreKind::vector}) {
     for (const AiCore& core : chip.cores(kind)) {
       if (!core.was_launched()) continue;
       cores.push_back(&core);
-      activity.elapsed = std::max(activity.elapsed, core.end() - chip.epoch());
-      longest = std::max(longest, core.end() - core.start());
-      work.cube_operations += core.work.cube_operations;
-      work.vector_operations += core.work.vector_operations;
-      for (const Pipe pipe : kAllPipes) {
-        if (core.engine(pipe) == nullptr) continue;
-        activity.read_bytes += core.engine(pipe)->counters.read_bytes;
-        activity.write_bytes += core.engine(pipe)->counters.write_bytes;
-      }
+      times.add(core.start(), core.end());
     }
   }
-  const double mean = mean_over(cores, [](const AiCore& core) { return core.end() - core.start(); });
-  activity.figures["cores"] = cores.size();
-  activity.figures["core_time_us"] = {{"mean", clock.microseconds(mean)}, {"max", clock.microseconds(longest)}};
+  Activity activity = times.activity(chip);
+
   for (const Pipe pipe : kAllPipes) {
-    activity.figures["pipes"][std::string(name_of(pipe))] = pipe_figures(cores, pipe, clock);
+    activity.figures["pipes"][std::string(name_of(pipe))] = pipe_figures(cores, pipe, chip.config.clock);
     // The busiest core, since it is the one that ends the run.
     Cycle busiest = 0;
-    for (const AiCore* core : cores) busiest = std::max(busiest, core->cycles_in(pipe, PipeState::busy));
+    for (const AiCore* core : cores) {
+      busiest = std::max(busiest, core->cycles_in(pipe, PipeState::busy));
+      if (core->engine(pipe) == nullptr) continue;
+      activity.read_bytes += core->engine(pipe)->counters.read_bytes;
+      activity.write_bytes += core->engine(pipe)->counters.write_bytes;
+    }
     if (busiest > 0) activity.utilisation[fmt::format("core.{}", name_of(pipe))] = ratio(busiest, activity.elapsed);
   }
-  activity.utilisation["launch"] = ratio(activity.elapsed - longest, activity.elapsed);
+  activity.utilisation["launch"] = times.launch_share(activity.elapsed);
+
+  WorkCounters work;
+  for (const AiCore* core : cores) {
+    work.cube_operations += core->work.cube_operations;
+    work.vector_operations += core->work.vector_operations;
+  }
   activity.figures["work"] = {{"cube_operations", work.cube_operations}, {"vector_operations", work.vector_operations}};
   return activity;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "platforms/chip.h"
-#include "testbenches/run/simulation.h"
+#include "testbenches/common/json.h"
 
 namespace atlasim {
 

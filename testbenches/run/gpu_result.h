@@ -1,7 +1,7 @@
 // The SMs' part of a result.
 #pragma once
 
-#include "testbenches/run/core_result.h"
+#include "testbenches/run/activity.h"
 
 namespace atlasim {
 

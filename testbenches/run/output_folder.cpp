@@ -9,6 +9,7 @@
 
 #include "models/common/errors.h"
 #include "testbenches/common/files.h"
+#include "testbenches/run/result_file.h"
 
 namespace atlasim {
 namespace {
@@ -87,9 +88,9 @@ void OutputFolder::publish() {
   write_manifest(folder_, names);
   // result.json comes last: whoever waits for it finds the rest in place.
   for (const std::string& name : names) {
-    if (name != "result.json") replace_entry(staging_ / name, folder_ / name);
+    if (name != kResultFile) replace_entry(staging_ / name, folder_ / name);
   }
-  if (names.contains("result.json")) replace_entry(staging_ / "result.json", folder_ / "result.json");
+  if (names.contains(kResultFile)) replace_entry(staging_ / kResultFile, folder_ / kResultFile);
   for (const std::string& name : earlier) {
     if (!names.contains(name)) fs::remove_all(folder_ / name);
   }

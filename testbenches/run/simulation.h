@@ -6,9 +6,6 @@
 
 namespace atlasim {
 
-/// The version of result.json, under the key `version`.
-inline constexpr Count kResultVersion = 1;
-
 /// Watches a run, and may leave files. It must not change the result.
 class Observer {
  public:

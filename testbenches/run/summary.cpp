@@ -111,9 +111,9 @@ std::string explain_bottleneck(const Json& result) {
 
 std::string chosen_line(const Experiment& experiment) {
   std::vector<std::string> choices;
-  const std::vector<std::string> keys = experiment.kernel().chosen_keys(experiment.schema());
+  const std::vector<std::string> keys = experiment.kernel().choosable_keys();
   for (const Parameter& parameter : experiment.schema().parameters()) {
-    if (std::ranges::count(keys, parameter.name) == 0) continue;
+    if (std::ranges::count(keys, parameter.name) == 0 || experiment.schema().is_given(parameter.name)) continue;
     const std::string name = parameter.name.substr(parameter.name.find('.') + 1);
     choices.push_back(fmt::format("{} {}", name, fmt::join(parameter.print().items, " x ")));
   }

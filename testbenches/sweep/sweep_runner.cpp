@@ -7,6 +7,7 @@
 
 #include "testbenches/common/batch_progress.h"
 #include "testbenches/common/files.h"
+#include "testbenches/run/result_file.h"
 #include "testbenches/run/simulation.h"
 #include "testbenches/sweep/fingerprint.h"
 
@@ -29,8 +30,8 @@ std::optional<PointRecord> stored_record(const std::filesystem::path& folder) {
   try {
     auto record = nlohmann::json::parse(std::ifstream(folder / "point.json")).get<PointRecord>();
     record.was_run = false;
-    const bool is_whole = record.status != "ok" ||
-                          (Json::accept(std::ifstream(folder / "result.json")) && exists(folder / "config.yaml"));
+    const bool is_whole =
+        record.status != "ok" || (Json::accept(std::ifstream(folder / kResultFile)) && exists(folder / kConfigFile));
     if (record.version == PointRecord().version && is_whole) return record;
   } catch (const nlohmann::json::exception&) {
     return std::nullopt;
@@ -46,7 +47,7 @@ PointRecord simulate_into(const Experiment& experiment, const std::filesystem::p
   try {
     SimulationOptions options;
     options.folder = folder;
-    write_file(folder / "result.json", simulate(experiment, options).dump(2) + "\n");
+    write_result(folder, simulate(experiment, options));
     return ended_as("ok", "");
   } catch (const WorkloadFault& fault) {
     return ended_as("failed", fault.what());
@@ -72,8 +73,8 @@ PointRecord run_point(const Sweep& sweep, Count point, const SweepRunner& runner
       return stored && !stored->fingerprint.starts_with(program) ? *stored : ended_as("failed", "not run yet");
 
     remove(folder / "point.json");
-    remove(folder / "result.json");
-    write_file(folder / "config.yaml", config);
+    remove(folder / kResultFile);
+    write_file(folder / kConfigFile, config);
     PointRecord record = simulate_into(experiment, folder);
     record.fingerprint = fingerprint;
     record.was_run = true;

@@ -1,5 +1,6 @@
 #include "testbenches/tests/support.h"
 
+#include <fmt/core.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -8,7 +9,7 @@
 #include <systemc>
 
 #include "testbenches/common/child_program.h"
-#include "testbenches/run/result.h"
+#include "testbenches/run/result_file.h"
 
 namespace atlasim::test {
 

@@ -6,7 +6,8 @@
 
 #include "platforms/yaml.h"
 #include "testbenches/common/batch_progress.h"
-#include "testbenches/run/result.h"
+#include "testbenches/run/result_file.h"
+#include "testbenches/run/simulation.h"
 
 namespace atlasim {
 namespace {
