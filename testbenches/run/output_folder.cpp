@@ -1,6 +1,7 @@
 #include "testbenches/run/output_folder.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -36,24 +37,23 @@ class SignalsDeferred {
   sigset_t before_{};
 };
 
-std::set<std::string> read_manifest(const fs::path& folder) {
-  std::set<std::string> names;
+/// Paths from the folder.
+using FileNames = std::set<std::string>;
+
+FileNames read_manifest(const fs::path& folder) {
+  FileNames names;
   std::ifstream manifest(folder / kManifest);
-  for (std::string name; std::getline(manifest, name);) {
-    if (!name.empty() && !name.starts_with('.') && name.find('/') == std::string::npos) names.insert(name);
+  for (std::string line; std::getline(manifest, line);) {
+    const fs::path name = fs::path(line).lexically_normal();
+    if (!name.empty() && name.is_relative() && !name.string().starts_with('.')) names.insert(name);
   }
   return names;
 }
 
-void write_manifest(const fs::path& folder, const std::set<std::string>& names) {
-  std::string text;
-  for (const std::string& name : names) text += name + "\n";
-  write_file(folder / kManifest, text);
-}
-
-void replace_entry(const fs::path& from, const fs::path& to) {
-  if (fs::is_directory(from)) fs::remove_all(to);
-  fs::rename(from, to);
+void remove_with_empty_parents(const fs::path& folder, fs::path name) {
+  fs::remove_all(folder / name);
+  std::error_code is_not_empty;
+  while (name.has_parent_path()) fs::remove(folder / (name = name.parent_path()), is_not_empty);
 }
 
 }  // namespace
@@ -80,30 +80,37 @@ OutputFolder::~OutputFolder() {
   close(lock_);
 }
 
-void OutputFolder::publish() {
-  const SignalsDeferred deferred;
-  const std::set<std::string> earlier = read_manifest(folder_);
-  std::set<std::string> names;
-  for (const fs::directory_entry& entry : fs::directory_iterator(staging_)) names.insert(entry.path().filename());
-  write_manifest(folder_, names);
-  // result.json comes last: whoever waits for it finds the rest in place.
-  for (const std::string& name : names) {
-    if (name != kResultFile) replace_entry(staging_ / name, folder_ / name);
-  }
-  if (names.contains(kResultFile)) replace_entry(staging_ / kResultFile, folder_ / kResultFile);
-  for (const std::string& name : earlier) {
-    if (!names.contains(name)) fs::remove_all(folder_ / name);
-  }
-}
+void OutputFolder::publish() { publish_under(""); }
 
 bool OutputFolder::publish_failure() {
-  std::set<std::string> names = read_manifest(folder_);
-  const bool is_someone_elses = fs::exists(folder_ / kFailedFolder) && !names.contains(kFailedFolder);
-  if (fs::is_empty(staging_) || is_someone_elses) return false;
-  names.insert(kFailedFolder);
-  write_manifest(folder_, names);
-  replace_entry(staging_, folder_ / kFailedFolder);
+  if (fs::is_empty(staging_)) return false;
+  publish_under(kFailedFolder);
   return true;
+}
+
+/// It goes file by file, since a folder such as `msprof` may hold the user's files too.
+void OutputFolder::publish_under(const std::string& place) {
+  const SignalsDeferred deferred;
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(staging_)) {
+    if (!entry.is_directory()) files.push_back(entry.path().lexically_relative(staging_));
+  }
+  // result.json comes last: whoever waits for it finds the rest in place.
+  std::ranges::partition(files, [](const fs::path& file) { return file != kResultFile; });
+
+  const FileNames earlier = read_manifest(folder_);
+  FileNames names = earlier;
+  std::erase_if(names, [&](const std::string& name) { return place.empty() || *fs::path(name).begin() == place; });
+  for (const fs::path& file : files) names.insert(place / file);
+  write_file(folder_ / kManifest, fmt::format("{}\n", fmt::join(names, "\n")));
+
+  for (const std::string& name : earlier) {
+    if (!names.contains(name)) remove_with_empty_parents(folder_, name);
+  }
+  for (const fs::path& file : files) {
+    fs::create_directories((folder_ / place / file).parent_path());
+    fs::rename(staging_ / file, folder_ / place / file);
+  }
 }
 
 }  // namespace atlasim

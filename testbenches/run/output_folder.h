@@ -23,6 +23,8 @@ class OutputFolder {
   bool publish_failure();
 
  private:
+  void publish_under(const std::string& place);
+
   std::filesystem::path folder_;
   std::filesystem::path staging_;
   bool was_created_ = false;

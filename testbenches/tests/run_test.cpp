@@ -72,11 +72,20 @@ TEST(Run, CountsThatAreNotPowersOfTwoKeepDataRight) {
 
 TEST(Run, ANewRunReplacesTheOldOnesFilesAndNoOthers) {
   const Scratch scratch;
+  const Arguments mine{"run/notes.txt", "run/msprof/OPPROF_1/Memory.csv"};
+  for (const std::string& name : mine) scratch.write(name, "mine");
   scratch.run(kSmallAdd, {"--waves"});
-  scratch.write("run/notes.txt", "mine");
+  scratch.run(kSmallAdd, {"--no-report"});
+  for (const char* gone : {"waves.vcd", "waves.filters", "msprof/Memory.csv"})
+    EXPECT_FALSE(exists(scratch / "run" / gone)) << gone;
+  for (const std::string& name : mine) EXPECT_EQ(read_text(scratch / name), "mine");
+
+  // The list of a run's files may name a whole folder, and never reaches outside.
+  scratch.write("run/waves.filters/1.txt", "");
+  scratch.write("run/.atlasim-files", "waves.filters\nmsprof/../../workload.yaml\n" + scratch.write("outside", "mine"));
   scratch.run(kSmallAdd);
-  EXPECT_FALSE(std::filesystem::exists(scratch / "run/waves.vcd"));
-  EXPECT_EQ(read_text(scratch / "run/notes.txt"), "mine");
+  EXPECT_FALSE(exists(scratch / "run/waves.filters"));
+  EXPECT_TRUE(exists(scratch / "workload.yaml") && exists(scratch / "outside"));
 }
 
 TEST(Platforms, ListsThePresetsAndTheSourceOfEveryValue) {
