@@ -1,13 +1,15 @@
 #include "testbenches/input/experiment.h"
 
-#include "platforms/yaml.h"
-#include "testbenches/input/platform_input.h"
-
 namespace atlasim {
 
 ExperimentInput ExperimentInput::from_file(const std::filesystem::path& workload) {
   const YamlFile file = YamlFile::load(workload);
-  return {file.flatten(file.root), file.origin(file.root), std::filesystem::absolute(workload).parent_path(), "", {}};
+  return from_yaml(file, file.root, workload);
+}
+
+ExperimentInput ExperimentInput::from_yaml(const YamlFile& file, const YAML::Node& node,
+                                           const std::filesystem::path& path) {
+  return {file.flatten(node), file.origin(node), std::filesystem::absolute(path).parent_path(), "", {}};
 }
 
 Experiment::Experiment(ExperimentInput input) {

@@ -1,6 +1,7 @@
 // A workload on a platform, read and checked, ready to run.
 #pragma once
 
+#include "platforms/yaml.h"
 #include "testbenches/input/platform_input.h"
 #include "testbenches/kernels/kernel.h"
 
@@ -14,6 +15,8 @@ struct ExperimentInput {
   Settings overrides;            ///< `--set`: platform parameters, and workload keys under `workload.`.
 
   static ExperimentInput from_file(const std::filesystem::path& workload);
+  /// The map `node` of a document that lies at `path`.
+  static ExperimentInput from_yaml(const YamlFile& file, const YAML::Node& node, const std::filesystem::path& path);
 };
 
 /// The keys that every kernel takes. The kernel has added its tensors.

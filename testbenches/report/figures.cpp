@@ -26,7 +26,8 @@ Figures figures_of(const Json& result) {
 double figure(const Json& result, const std::string& name) { return figure_at(result, name).value_or(0); }
 
 bool is_share(const std::string& name) {
-  return name.ends_with("_rate") || name.find("utilisation") != std::string::npos || name.starts_with("dram.bus_time");
+  return name.ends_with("_rate") || name.ends_with(".utilisation") || name.starts_with("utilisation.") ||
+         name.starts_with("dram.bus_time");
 }
 
 std::string exact_text(const Json& value) {
@@ -45,7 +46,8 @@ std::string short_bytes(double bytes) {
 std::string short_text(const std::string& name, const Json& value) {
   if (!value.is_number()) return exact_text(value);
   const auto number = value.get<double>();
-  if (name.find("bytes") != std::string::npos) return short_bytes(number);
+  // Only the last part counts, since users name their tensors.
+  if (name.find("bytes", name.rfind('.') + 1) != std::string::npos) return short_bytes(number);
   if (is_share(name)) return fmt::format("{:.1f}%", 100 * number);
   return std::abs(number) >= 1e5 ? fmt::format("{:.0f}", number) : fmt::format("{:.5g}", number);
 }

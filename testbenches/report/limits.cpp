@@ -72,7 +72,7 @@ Json path_loads(Chip& chip, const Kernel& kernel, const Json& result) {
   add("l2_write", figure(result, "traffic.write_bytes"));
   if (chip.config.l2.halves == 2) {
     paths["link"] = {{"bytes", figure(result, "l2.link_bytes")},
-                     {"utilisation", result.at("utilisation").value("l2.link", 0.0)}};
+                     {"utilisation", figure(result, "utilisation.l2.link")}};
   }
   for (const CoreKind kind : {CoreKind::cube, CoreKind::vector}) add_core_paths(chip, kind, cycles, paths);
   return paths;

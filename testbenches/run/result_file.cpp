@@ -1,6 +1,6 @@
 #include "testbenches/run/result_file.h"
 
-#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include "models/common/errors.h"
 #include "testbenches/common/files.h"
@@ -30,9 +30,13 @@ Json read_result(const std::filesystem::path& folder) {
 }
 
 std::optional<double> figure_at(const Json& result, const std::string& key) {
-  const Json::json_pointer pointer("/" + boost::replace_all_copy(boost::replace_all_copy(key, "~", "~0"), ".", "/"));
-  return result.contains(pointer) && result[pointer].is_number() ? std::optional(result[pointer].get<double>())
-                                                                 : std::nullopt;
+  // A name may itself hold a dot, as `dram.bus` does under `utilisation`.
+  for (const auto& [name, value] : result.items()) {
+    if (value.is_number() && boost::iequals(key, name)) return value.get<double>();
+    if (!value.is_structured() || !boost::istarts_with(key, name + ".")) continue;
+    if (const auto figure = figure_at(value, key.substr(name.size() + 1))) return figure;
+  }
+  return std::nullopt;
 }
 
 }  // namespace atlasim

@@ -18,7 +18,7 @@ void write_result(const std::filesystem::path& folder, const Json& result);
 /// Throws `InputError`.
 Json read_result(const std::filesystem::path& folder);
 
-/// The figure under a dotted key such as `pipes.mte2.busy_us`, if there is one.
+/// The figure under a dotted key such as `pipes.mte2.busy_us`, in any letter case, if there is one.
 std::optional<double> figure_at(const Json& result, const std::string& key);
 
 }  // namespace atlasim

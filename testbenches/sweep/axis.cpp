@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "testbenches/input/yaml_keys.h"
+
 namespace atlasim {
 namespace {
 
@@ -55,12 +57,6 @@ SweepAxis::Value read_axis_value(const YAML::Node& node, const std::string& key,
           parse_assignment(fmt::format("{}={}", key, text.c_str()), origin)};
 }
 
-bool is_range(const YAML::Node& map) {
-  return std::any_of(map.begin(), map.end(), [](const auto& entry) {
-    return boost::iequals(entry.first.Scalar(), "from") || boost::iequals(entry.first.Scalar(), "to");
-  });
-}
-
 }  // namespace
 
 std::vector<SweepAxis> read_axes(const YamlFile& file, const YAML::Node& map, const std::string& prefix) {
@@ -70,7 +66,7 @@ std::vector<SweepAxis> read_axes(const YamlFile& file, const YAML::Node& map, co
     SweepAxis axis{prefix + entry.first.Scalar(), {}};
     const YAML::Node& node = entry.second;
     const std::string origin = file.origin(entry.first);
-    if (node.IsMap() && !is_range(node)) {
+    if (node.IsMap() && !find_key(node, "from") && !find_key(node, "to")) {
       std::ranges::move(read_axes(file, node, axis.key + "."), std::back_inserter(axes));
       continue;
     }

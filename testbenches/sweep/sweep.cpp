@@ -3,20 +3,20 @@
 #include <boost/algorithm/string.hpp>
 #include <set>
 
+#include "testbenches/input/yaml_keys.h"
+
 namespace atlasim {
 namespace {
 
 constexpr Count kMaxGridCells = Count{1} << 53;
 
 /// Removes the entry from the map and returns its value, which is null if there is none.
-YAML::Node take_node(YAML::Node& map, const std::string& key) {
-  for (const auto& entry : map) {
-    if (!boost::iequals(entry.first.Scalar(), key)) continue;
-    const YAML::Node value = entry.second;
-    map.remove(entry.first);
-    return value;
-  }
-  return {};
+YAML::Node take_node(YAML::Node& map, const std::string& word) {
+  const auto key = find_key(map, word);
+  if (!key) return {};
+  const YAML::Node value = map[*key];
+  map.remove(*key);
+  return value;
 }
 
 std::vector<YAML::Node> one_or_many(const YAML::Node& node) {
@@ -41,7 +41,9 @@ Sweep::Sweep(const std::filesystem::path& path) : title(path.stem()), folder_(pa
   file.name = path.filename();
   const std::string top = file.name + ":1";
   // This also refuses duplicate keys, and nesting or aliases past the limits.
-  if (file.flatten(file.root).contains("kernel"))
+  const Settings all = file.flatten(file.root);
+  check_input_version(all);
+  if (all.contains("kernel"))
     throw InputError("{}: is a workload; a sweep names one under `workload:`, and has `axes:`", top);
   const YAML::Node workload = take_node(file.root, "workload");
   const YAML::Node axes = take_node(file.root, "axes");
@@ -82,7 +84,7 @@ Sweep::Sweep(const std::filesystem::path& path) : title(path.stem()), folder_(pa
 
 void Sweep::load_workloads(const YamlFile& file, const YAML::Node& node) {
   if (node.IsMap()) {
-    workloads_[""] = {file.flatten(node), file.origin(node), std::filesystem::absolute(folder_ / "."), "", {}};
+    workloads_[""] = ExperimentInput::from_yaml(file, node, folder_ / file.name);
     return;
   }
   SweepAxis axis{"workload", {}};
@@ -91,11 +93,7 @@ void Sweep::load_workloads(const YamlFile& file, const YAML::Node& node) {
     try {
       YamlFile workload = YamlFile::load(folder_ / name.Scalar());
       workload.name = name.Scalar();
-      workloads_[workload.name] = {workload.flatten(workload.root),
-                                   workload.origin(workload.root),
-                                   absolute(folder_ / workload.name).parent_path(),
-                                   "",
-                                   {}};
+      workloads_[workload.name] = ExperimentInput::from_yaml(workload, workload.root, folder_ / workload.name);
     } catch (const InputError& error) {
       throw InputError("{}: workload: {}", file.origin(name), error.what());
     }

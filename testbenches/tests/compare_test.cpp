@@ -80,6 +80,12 @@ TEST_F(Comparisons, TheModelsOwnProfileReadsBackAsItsResult) {
   EXPECT_GE(compared, 12);
 }
 
+TEST(Figures, ATensorsNameDoesNotChangeTheirUnits) {
+  EXPECT_EQ(short_text("tensors.bytes_in.read_hit_rate", 0.5), "50.0%");
+  EXPECT_EQ(short_text("tensors.utilisation.read_bytes", 2048), "2 KiB");
+  EXPECT_FALSE(is_share("tensors.utilisation.read_bytes"));
+}
+
 TEST_F(Comparisons, BadFoldersAreRefusedAndNoReportIsLost) {
   run_into("a");
   write_profile("two/one");

@@ -48,6 +48,18 @@ TEST(Validate, ComparesAUsersOwnCasesAndPlotsThem) {
   EXPECT_CONTAINS(read_text(scratch / "mine.svg"), "<title>&lt;mine&gt;: +10.0%</title>");
 }
 
+TEST(Validate, JudgesEveryShareInPointsAndFindsTensorsInAnyLetterCase) {
+  const Scratch scratch;
+  scratch.write("k.asc", "__global__ void k(GM_ADDR x) {}");
+  scratch.write(
+      "mine.yaml",
+      "- name: idle\n  workload: {kernel: ascendc, source: k.asc, arguments: [{tensor: xGm, dtype: int8, shape: 64}]}\n"
+      "  measured: {tensors.xGm.bytes: 32, dram.bus_time.data: 0.25, utilisation.dram.bus: 0}");
+  const Outcome outcome = scratch.atlasim({"validate", "mine.yaml"});
+  EXPECT_CONTAINS(outcome.out, "+100.0%") << outcome.err;
+  EXPECT_CONTAINS(outcome.out, "-25.0 pt");
+}
+
 TEST(Validate, RefusesBadCasesWithTheirLine) {
   const Scratch scratch;
   for (const auto& [lines, message] :
@@ -59,6 +71,10 @@ TEST(Validate, RefusesBadCasesWithTheirLine) {
     const Outcome outcome = scratch.atlasim({"validate", "bad.yaml"});
     EXPECT_EQ(outcome.status, 2);
     EXPECT_CONTAINS(outcome.err, message);
+  }
+  for (const char* list : {"[]", "[a.yaml, b.yaml]"}) {
+    scratch.write("bad.yaml", fmt::format("- {{name: bad, measured: {{time_us: 1}}, workload: {}}}", list));
+    EXPECT_CONTAINS(scratch.atlasim({"validate", "bad.yaml"}).err, "bad.yaml:1: workload: a case has one file or map");
   }
 }
 
@@ -77,6 +93,10 @@ TEST(Fit, RecoversAParameterFromTimesThatItMade) {
   const std::string output = scratch.atlasim({"fit", "fit.yaml", "--rounds", "3", "--set", "dram.latency=120 ns"}).out;
   EXPECT_CONTAINS(output, "left out");
   EXPECT_NEAR(std::stod(output.substr(output.rfind("dram.latency:") + 13)), 200, 2) << output;
+
+  scratch.write("fit.yaml", "cases: [cases.yaml]\nparameters: [{name: l2.replacement, prior: lru}]");
+  EXPECT_CONTAINS(scratch.atlasim({"fit", "fit.yaml"}).err,
+                  "fit.yaml:2: l2.replacement is not a platform parameter that");
 }
 
 }  // namespace

@@ -95,6 +95,7 @@ TEST_F(Sweeps, ABadFileIsRefusedWithItsLine) {
       {"axes: &loop {a: *loop}", "nested more than"},
       {"paired: {a: [1, 2], b: [1]}", "b: has 1 values, but is paired with a"},
       {"axes: {l2.ways: [4]}\ngoals: [a, b, c]", "sweep.yaml:3: goals"},
+      {"version: 2\nnew_key: 1", "sweep.yaml:2: version: this atlasim reads version 1, not 2"},
       {"", "axes: missing"}};
   for (const auto& [keys, message] : cases) {
     const Outcome outcome = attempt("workload: add.yaml\n" + keys, {"--out", "out"});

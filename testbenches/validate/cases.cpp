@@ -6,6 +6,7 @@
 
 #include "platforms/yaml.h"
 #include "testbenches/common/batch_progress.h"
+#include "testbenches/input/yaml_keys.h"
 #include "testbenches/run/result_file.h"
 #include "testbenches/run/simulation.h"
 
@@ -14,13 +15,12 @@ namespace {
 
 /// Settings are kept by name, and the headline is the figure that was written first.
 std::vector<Figure> read_figures(const YamlFile& file, const YAML::Node& entry) {
-  const auto measured = std::find_if(entry.begin(), entry.end(),
-                                     [](const auto& pair) { return boost::iequals(pair.first.Scalar(), "measured"); });
-  if (measured == entry.end() || !measured->second.IsMap() || measured->second.size() == 0) {
+  const auto key = find_key(entry, "measured");
+  const YAML::Node values = key ? entry[*key] : YAML::Node();
+  if (!values.IsMap() || values.size() == 0) {
     throw InputError("{}: measured: needs result keys and their values, as in {{time_us: 30.9}}", file.origin(entry));
   }
   std::vector<Figure> figures;
-  const YAML::Node values = measured->second;  // The iterator's -> gives a temporary.
   for (const auto& pair : values) {
     Figure figure{boost::to_lower_copy(pair.first.Scalar()), 0, 0, file.origin(pair.first)};
     try {
@@ -42,7 +42,8 @@ Case read_case(const YamlFile& file, const YAML::Node& entry, const Settings& ov
                "", overrides},
               read_figures(file, entry)};
   if (const auto path = take(settings, "workload")) {
-    result.input = ExperimentInput::from_file(result.input.folder / path->items.at(0));
+    if (path->is_list) throw InputError("{}: workload: a case has one file or map, not a list", path->origin);
+    result.input = ExperimentInput::from_file(result.input.folder / path->items[0]);
     result.input.overrides = overrides;
   }
   Settings platform;

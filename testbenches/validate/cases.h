@@ -3,6 +3,7 @@
 
 #include "testbenches/common/process_pool.h"
 #include "testbenches/input/experiment.h"
+#include "testbenches/report/figures.h"
 
 namespace atlasim {
 
@@ -13,7 +14,7 @@ struct Figure {
   std::string origin;
 
   /// Rates and shares are judged in points, and all else in percent.
-  [[nodiscard]] bool is_share() const { return key.ends_with("_rate") || key.ends_with("utilisation"); }
+  [[nodiscard]] bool is_share() const { return atlasim::is_share(key); }
   [[nodiscard]] double error() const { return 100 * (is_share() ? model - silicon : model / silicon - 1); }
 };
 

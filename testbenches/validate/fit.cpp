@@ -64,9 +64,12 @@ Fit::Fit(const std::filesystem::path& path, const Settings& overrides) {
     overlay(input.overrides, layer);
     const Experiment experiment(input);
     for (const Parameter& known : experiment.platform().schema().parameters()) {
-      if (boost::iequals(known.name, name)) return number_and_unit(known.print().items.at(0));
+      if (!boost::iequals(known.name, name)) continue;
+      const Setting value = known.print();
+      if (value.items.size() == 1 && std::isdigit(value.items[0][0]) != 0) return number_and_unit(value.items[0]);
     }
-    throw InputError("{}: {} is not a platform parameter", file.name, name);
+    throw InputError("{}: {} is not a platform parameter that takes a number",
+                     layer.empty() ? file.name : layer.begin()->second.origin, name);
   };
   for (std::size_t i = 0; i < parameters_.size(); ++i) {
     FreeParameter& parameter = parameters_[i];

@@ -25,11 +25,12 @@ function bytes(value) {
   const power = Math.min(3, Math.floor(Math.log2(Math.max(value, 1)) / 10));
   return `${digits(value / 1024 ** power)} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
 }
-const isShare = (name) => /_rate$|utilisation|^dram\.bus_time/.test(name);
+const isShare = (name) => /(_rate|\.utilisation)$|^utilisation\.|^dram\.bus_time/.test(name);
+const isBytes = (name) => /bytes[^.]*$/.test(name);
 /** A figure, in the unit that its name implies. */
 function show(name, value) {
   if (typeof value !== 'number') return Array.isArray(value) ? `[${value.join(', ')}]` : String(value ?? '–');
-  if (name.includes('bytes')) return bytes(value);
+  if (isBytes(name)) return bytes(value);
   return isShare(name) ? percent(value) : digits(value);
 }
 

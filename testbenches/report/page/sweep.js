@@ -23,7 +23,7 @@ const numberIn = (row, column) => axisNumbers[column] ? axisNumbers[column].get(
 function scaleOf(column) {
   const name = axisNumbers[column] && /B$/.test(rows[0][column]) ? 'bytes' : columns[column];
   // Round numbers of KiB, MiB or GiB.
-  const most = name.includes('bytes') ? good.reduce((top, row) => Math.max(top, numberIn(row, column) ?? 0), 8) : 0;
+  const most = isBytes(name) ? good.reduce((top, row) => Math.max(top, numberIn(row, column) ?? 0), 8) : 0;
   const stepSize = most ? 2 ** Math.round(Math.log2(most / 8)) : undefined;
   return axis(columns[column], {ticks: {stepSize, callback: (value) => show(name, value)}});
 }
