@@ -15,6 +15,11 @@ std::string as_word(std::string name) {
   return name;
 }
 
+std::string tensor_word(std::size_t id, std::span<const std::string> tensors) {
+  if (id == 0) return "untagged";
+  return id <= tensors.size() ? as_word(tensors[id - 1]) : "tensor" + std::to_string(id);
+}
+
 }  // namespace
 
 Wave::Wave(const Probes::SignalProbe& probe, std::span<const std::string> tensors)
@@ -31,12 +36,8 @@ Wave::Wave(const Probes::SignalProbe& probe, std::span<const std::string> tensor
 Wave::Wave(const Probes::Gauge& gauge, std::span<const std::string> tensors, Clock clock) : name(gauge.name) {
   const std::string last = name_parts(name).back();
   if (std::isdigit(static_cast<unsigned char>(last[0])) != 0) {  // The bytes of the tensor with that id.
-    const std::size_t id = std::stoul(last);
-    boost::replace_last(name, last,
-                        (id == 0                ? "untagged"
-                         : id <= tensors.size() ? as_word(tensors[id - 1])
-                                                : "tensor" + last) +
-                            "_mib");
+
+    boost::replace_last(name, last, tensor_word(std::stoul(last), tensors) + "_mib");
     scale = 1.0 / kMiB;
   } else if (last.ends_with("bytes")) {
     boost::replace_last(name, "bytes", gauge.is_total ? "gb_per_s" : "mib");

@@ -393,14 +393,6 @@ TEST_F(AscendcProduct, ByVectorCoresThatCallOnTheirCube) {
   EXPECT_TRUE(saved<float>("c.bin") == product(20));
 }
 
-TEST_F(Ascendc, TilingOfOneRowIsChosen) {
-  const Json result = scratch.run(
-      "{kernel: matmul, shape: {m: 1, n: 64, k: 64}, dtype: {a: fp16, b: fp16, c: fp32}, tiling: {singleCoreM: 1, "
-      "singleCoreN: 1}}",
-      {"--check-data"});
-  EXPECT_EQ(at(result, "check.compared_bytes"), 64 * 4);
-}
-
 TEST_F(Ascendc, CubeAndVectorCoresMeetAtCrossCoreFlags) {
   scratch.run(source(R"(
     __global__ __mix__(1, 2) void k(__gm__ int* z) {

@@ -8,6 +8,7 @@
 #include "platforms/chip.h"
 #include "platforms/platform.h"
 #include "platforms/yaml.h"
+#include "testbenches/tests/draws.h"
 #include "testbenches/tests/protocol_monitor.h"
 #include "testbenches/tests/support.h"
 
@@ -19,7 +20,7 @@ namespace {
 class RandomAccesses : public sc_core::sc_module {
  public:
   RandomAccesses(const sc_core::sc_module_name& name, Chip& chip, std::vector<CacheMode> modes, Count seed)
-      : sc_module(name), chip_(chip), modes_(std::move(modes)), seed_(seed), flat_(3 * chip.config.l2.capacity) {
+      : sc_module(name), chip_(chip), modes_(std::move(modes)), draw_(seed), flat_(3 * chip.config.l2.capacity) {
     base_ = chip.context.pages.allocate(flat_.size(), Placement::die0).value();
     for (Count i = 0; i < 4 * chip.dies.size(); ++i) {
       Requester& port = ports_.emplace_back(sc_core::sc_gen_unique_name("port"), chip.context.wheel);
@@ -51,18 +52,17 @@ class RandomAccesses : public sc_core::sc_module {
   };
   static constexpr std::size_t kMostOpen = 24;
 
-  Count draw(Count bound) { return random_at(seed_, draws_++) % bound; }
-
   Access draw_access() {
     const Bytes line = chip_.config.l2.line_size;
     const Kind kind =
-        std::array{Kind::read, Kind::read, Kind::read, Kind::write, Kind::write, Kind::atomic}.at(draw(6));
-    const Bytes grain = kind == Kind::atomic ? 4 : std::array{Bytes{1}, chip_.config.l2.sector_size, line}.at(draw(3));
+        std::array{Kind::read, Kind::read, Kind::read, Kind::write, Kind::write, Kind::atomic}.at(draw_.below(6));
+    const Bytes grain =
+        kind == Kind::atomic ? 4 : std::array{Bytes{1}, chip_.config.l2.sector_size, line}.at(draw_.below(3));
     // Half of the accesses crowd on to a few lines.
-    const Address start = draw(draw(2) == 0 ? 6 : flat_.size() / line) * line;
-    const Count first = draw(line / grain);
-    const Count end = first + 1 + draw(std::min<Count>(line / grain - first, 40));
-    return {draw(ports_.size()), kind, {start + first * grain, start + end * grain}};
+    const Address start = draw_.below(draw_.below(2) == 0 ? 6 : flat_.size() / line) * line;
+    const Count first = draw_.below(line / grain);
+    const Count end = first + 1 + draw_.below(std::min<Count>(line / grain - first, 40));
+    return {draw_.below(ports_.size()), kind, {start + first * grain, start + end * grain}};
   }
 
   void try_one() {
@@ -74,22 +74,23 @@ class RandomAccesses : public sc_core::sc_module {
     };
     if (open_.size() < kMostOpen && std::ranges::none_of(open_, is_in_the_way)) send(open_.emplace_back(access));
     if (remaining_ == 0 || chip_.context.wheel.now() > last_answer_ + 1'000'000) return;
-    const Cycle pause = open_.size() == kMostOpen ? 100 : draw(4) == 0 ? draw(200) : draw(2);
+    const Cycle pause = open_.size() == kMostOpen ? 100 : draw_.below(4) == 0 ? draw_.below(200) : draw_.below(2);
     chip_.context.wheel.schedule<&RandomAccesses::try_one>(this, step_, chip_.context.wheel.now() + pause);
   }
 
   void send(Access& access) {
     --remaining_;
-    const Attributes attributes{.cache = modes_[draw(modes_.size())],
-                                .atomic = access.kind == Kind::atomic ? Atomic::add : Atomic::none,
-                                .atomic_type = DataType::int32,
-                                .prefetch_bytes = static_cast<std::uint16_t>(draw(4) == 0 ? 64 << draw(3) : 0)};
+    const Attributes attributes{
+        .cache = modes_[draw_.below(modes_.size())],
+        .atomic = access.kind == Kind::atomic ? Atomic::add : Atomic::none,
+        .atomic_type = DataType::int32,
+        .prefetch_bytes = static_cast<std::uint16_t>(draw_.below(4) == 0 ? 64 << draw_.below(3) : 0)};
     Transaction& transaction = chip_.context.transactions.make(
         access.kind == Kind::read ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND,
         chip_.context.pages.translate(base_ + access.bytes.begin), access.bytes.size(), attributes);
     transaction.cookie = &access;
     transaction.storage.resize(access.bytes.size());
-    std::ranges::generate(transaction.storage, [this] { return static_cast<std::byte>(draw(256)); });
+    std::ranges::generate(transaction.storage, [this] { return static_cast<std::byte>(draw_.below(256)); });
     transaction.set_data(transaction.storage.data());
     const std::span flat = std::span(flat_).subspan(access.bytes.begin, access.bytes.size());
     if (access.kind == Kind::read) access.expected.assign(flat.begin(), flat.end());
@@ -112,13 +113,13 @@ class RandomAccesses : public sc_core::sc_module {
 
   Chip& chip_;
   std::vector<CacheMode> modes_;
-  Count seed_;
+  Draws draw_;
   std::vector<std::byte> flat_;
   Address base_ = 0;
   std::deque<Requester> ports_;
   std::list<Access> open_;
   Step step_;
-  Count draws_ = 0;
+
   Count remaining_ = 0;
   Cycle last_answer_ = 0;
   std::string error_;
@@ -154,23 +155,21 @@ struct CoherenceCase {
 
   /// The seed also picks the geometry, down to one way and queues of one.
   [[nodiscard]] std::pair<std::string, std::string> platform() const {
-    Count draws = 0;
-    const auto pick = [&](std::initializer_list<Count> values) {
-      return values.begin()[random_at(~seed, draws++) % values.size()];
-    };
-    const bool is_gpu = pick({0, 1}) == 1;
+    Draws draw(~seed);
+    const bool is_gpu = draw.one_of<Count>({0, 1}) == 1;
     const Bytes line = is_gpu ? 128 : 512;
-    const std::string preset = is_gpu ? "h100" : pick({0, 1}) == 1 ? "atlas-a2" : "atlas-a3";
-    const std::array values{line * pick({16, 24, 37}), pick({1, 2, 3, 4}),  pick({2, 4}),
-                            pick({32, 64, line}),      line * pick({1, 2}), pick({1, 2, 16}),
-                            pick({1, 2, 16}),          pick({1, 2, 16}),    pick({1, 8})};
+    const std::string preset = is_gpu ? "h100" : draw.one_of<Count>({0, 1}) == 1 ? "atlas-a2" : "atlas-a3";
+    const std::array values{
+        line * draw.one_of<Count>({16, 24, 37}), draw.one_of<Count>({1, 2, 3, 4}),  draw.one_of<Count>({2, 4}),
+        draw.one_of<Count>({32, 64, line}),      line * draw.one_of<Count>({1, 2}), draw.one_of<Count>({1, 2, 16}),
+        draw.one_of<Count>({1, 2, 16}),          draw.one_of<Count>({1, 2, 16}),    draw.one_of<Count>({1, 8})};
     return {
         preset,
         fmt::format("{{l2: {{capacity: {0}, ways: {1}, banks: {2}, fetch_size: {3}, home_unit: {4}, bank_unit: {4}, "
                     "queue_depth: {5}, misses: {6}, far_requests: {7}, copies_outlive_home: {9}, replacement: {10}, "
                     "far_copy: {11}}}, dram: {{stacks: 1, channels: 1, read_queue: {8}, write_queue: {8}}}}}",
                     values[0], values[1], values[2], values[3], values[4], values[5], values[6], values[7], values[8],
-                    pick({0, 1}) == 1, replacement, far_copy)};
+                    draw.one_of<Count>({0, 1}) == 1, replacement, far_copy)};
   }
 
   [[nodiscard]] std::string run(const Binder& bind) const {

@@ -87,6 +87,12 @@ TEST(Core, BackToBackInstructionsShareOneLatency) {
   EXPECT_EQ(busy_cycles(true), std::to_string(4 * (10 + 22)));
 }
 
+TEST(Core, ALongComputationIsProgressButRefreshAloneIsNot) {
+  const auto end = [](const AiCore& core) { return fmt::format("done at {}", core.end()); };
+  EXPECT_CONTAINS(on_one_core([](Program& program) { program.work({1e12}); }, end), "done at 10000000");
+  EXPECT_CONTAINS(on_one_core([](Program& program) { program.wait_flag(Pipe::mte2, Pipe::scalar, 0); }), "deadlock");
+}
+
 TEST(Core, AnAccessPastABufferIsAFault) {
   const auto reaching = [](Bytes end) {
     return on_one_core([=](Program& program) { program.touch({Buffer::ub, end - 4, 4}, true); });

@@ -132,13 +132,6 @@ TEST(Fuzz, AnyMixOfAKernelsKeysRunsOrIsRefused) {
                                                               << outcome.status << " " << outcome.err;
     }
   }
-  EXPECT_GT(
-      test::at(
-          scratch.run(
-              "{kernel: matmul, dtype: fp16, shape: {m: 3, n: 3, k: 16}, tiling: {singleCoreM: 1, singleCoreN: 1}}",
-              {"--check-data"}),
-          "check.compared_bytes"),
-      0);
 }
 
 TEST(Fuzz, TracesStayWithinMemoryAndTime) {

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "models/common/numbers.h"
+#include "testbenches/tests/draws.h"
 #include "testbenches/tests/support.h"
 
 namespace atlasim::test {
@@ -10,20 +11,20 @@ namespace {
 TEST(Add, GivesTheRightSumsForRandomShapesAndTiles) {
   const Scratch scratch;
   for (Count seed = 0; seed < (full_suite() ? 200 : 16); ++seed) {
-    Count draws = 0;
-    const auto draw = [&](Count most) { return 1 + random_at(seed, draws++) % most; };
+    Draws draw(seed);
     const auto [type, element] =
         std::to_array<std::pair<const char*, int>>({{"fp16", 2}, {"bf16", 2}, {"fp32", 4}, {"int8", 1}})[seed % 4];
-    const Count rows = draw(40);
-    const Count width = draw(700);
-    const Count blocks = draw(3);
-    const std::string split = draw(2) == 1
-                                  ? fmt::format("cores: {}, tile: {}", draw(48), draw(2000))
-                                  : fmt::format("grid: [{}, {}], tile: [{}, {}]", draw(6), draw(6), draw(9), draw(200));
+    const Count rows = draw.up_to(40);
+    const Count width = draw.up_to(700);
+    const Count blocks = draw.up_to(3);
+    const std::string split = draw.up_to(2) == 1 ? fmt::format("cores: {}, tile: {}", draw.up_to(48), draw.up_to(2000))
+                                                 : fmt::format("grid: [{}, {}], tile: [{}, {}]", draw.up_to(6),
+                                                               draw.up_to(6), draw.up_to(9), draw.up_to(200));
     const std::string workload = fmt::format(
         "{{kernel: add, dtype: {}, shape: [{}, {}], x_columns: {}, {}, buffers: {}, reload_after: {}, stagger_buffers: "
         "{}}}",
-        type, rows, width * blocks, width, split, draw(3), draw(2) == 1 ? "compute" : "store", draw(2) == 1);
+        type, rows, width * blocks, width, split, draw.up_to(3), draw.up_to(2) == 1 ? "compute" : "store",
+        draw.up_to(2) == 1);
     const Json result = scratch.run(workload, {"--check-data"});
     const auto bytes = static_cast<double>(rows * width * blocks) * element;
     EXPECT_EQ(at(result, "check.compared_bytes"), bytes) << workload;

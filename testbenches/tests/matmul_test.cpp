@@ -2,29 +2,26 @@
 #include <fmt/core.h>
 
 #include "testbenches/kernels/matmul_walk.h"
+#include "testbenches/tests/draws.h"
 #include "testbenches/tests/support.h"
 
 namespace atlasim::test {
 namespace {
 
 std::string random_matmul(Count seed) {
-  Count draws = 0;
-  const auto draw = [&](Count most) { return 1 + random_at(seed, draws++) % most; };
-  const auto pick = [&](std::initializer_list<const char*> words) {
-    return std::string(words.begin()[draw(words.size()) - 1]);
-  };
+  Draws draw(seed);
   const std::string schedule = std::array{"mdl", "norm", "special_mdl", "manual"}[seed % 4];
   const std::string preload = schedule == "norm"     ? "none"
-                              : schedule == "manual" ? pick({"none", "k", "k_across"})
-                                                     : pick({"none", "m", "n", "k", "k_across"});
-  const std::string layout = pick({"kn", "nk", "zn"});
-  const Count k = draw(250);
-  const Count step_m = draw(2);
-  const Count step_n = draw(2);
-  const Count step_ka = preload == "m" ? 8 : Count{1} << (draw(4) - 1);
-  const Count step_kb = preload == "n" ? 8 : Count{1} << (draw(4) - 1);
+                              : schedule == "manual" ? draw.one_of({"none", "k", "k_across"})
+                                                     : draw.one_of({"none", "m", "n", "k", "k_across"});
+  const std::string layout = draw.one_of({"kn", "nk", "zn"});
+  const Count k = draw.up_to(250);
+  const Count step_m = draw.up_to(2);
+  const Count step_n = draw.up_to(2);
+  const Count step_ka = preload == "m" ? 8 : Count{1} << (draw.up_to(4) - 1);
+  const Count step_kb = preload == "n" ? 8 : Count{1} << (draw.up_to(4) - 1);
   const auto depth = [&](Count chunk) {
-    return schedule == "norm" ? draw(9) : chunk * (preload == "none" ? draw(2) : 2);
+    return schedule == "norm" ? draw.up_to(9) : chunk * (preload == "none" ? draw.up_to(2) : 2);
   };
   return fmt::format(
       "{{kernel: matmul, shape: {{m: {}, n: {}, k: {}}}, dtype: {}, b_layout: {}, cores: {}, bias: {}, template: {}, "
@@ -32,10 +29,12 @@ std::string random_matmul(Count seed) {
       "stepKb: {}, "
       "depthA1: {}, depthB1: {}, dbL0C: {}}}, order: {}, deal: {{along: {}, band: {}, snake: {}}}, preload: {}, "
       "unit_flag: {}, k_stagger: {}}}",
-      draw(150), draw(200), k, pick({"fp16", "bf16", "fp32", "{a: int8}", "{a: fp16, b: fp16, c: fp32}"}), layout,
-      draw(5), draw(2) == 1, schedule, draw(100) + 10, layout == "zn" ? 32 * draw(4) : draw(120) + 10, 16 * draw(3),
-      step_m, step_n, step_ka, step_kb, depth(step_m * step_ka), depth(step_n * step_kb), draw(2), pick({"m", "n"}),
-      pick({"m", "n"}), draw(3), draw(2) == 1, preload, draw(2) == 1, draw(2) == 1);
+      draw.up_to(150), draw.up_to(200), k,
+      draw.one_of({"fp16", "bf16", "fp32", "{a: int8}", "{a: fp16, b: fp16, c: fp32}"}), layout, draw.up_to(5),
+      draw.up_to(2) == 1, schedule, draw.up_to(100) + 10, layout == "zn" ? 32 * draw.up_to(4) : draw.up_to(120) + 10,
+      16 * draw.up_to(3), step_m, step_n, step_ka, step_kb, depth(step_m * step_ka), depth(step_n * step_kb),
+      draw.up_to(2), draw.one_of({"m", "n"}), draw.one_of({"m", "n"}), draw.up_to(3), draw.up_to(2) == 1, preload,
+      draw.up_to(2) == 1, draw.up_to(2) == 1);
 }
 
 TEST(Matmul, RandomSchedulesGiveTheRightProductWithNoHazard) {
@@ -109,6 +108,14 @@ TEST(Matmul, AChosenTilingIsShownAndKeepsTheCubeBusy) {
         fmt::format("{{kernel: matmul, shape: {{m: 77, n: 300, k: 900}}, dtype: fp16, {}}}", keys), {"--check-data"});
     EXPECT_EQ(at(small, "check.compared_bytes"), 77 * 300 * 2) << keys;
   }
+}
+
+TEST(Matmul, TilingOfOneRowIsChosen) {
+  const Json result = Scratch().run(
+      "{kernel: matmul, shape: {m: 1, n: 64, k: 64}, dtype: {a: fp16, b: fp16, c: fp32}, tiling: {singleCoreM: 1, "
+      "singleCoreN: 1}}",
+      {"--check-data"});
+  EXPECT_EQ(at(result, "check.compared_bytes"), 64 * 4);
 }
 
 TEST(Matmul, BrokenRulesAreNamed) {

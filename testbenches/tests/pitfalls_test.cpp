@@ -1,6 +1,6 @@
-// Faults that simulators of this kind are known for. Those of the DRAM are in dram_test.cpp, of flags in core_test.cpp,
-// of repeatability in run_test.cpp, of waveforms in waves_test.cpp, and of balances in property_test.cpp.
-#include "platforms/chip.h"
+// Faults that simulators of this kind are known for. Those of the DRAM are in dram_test.cpp, of flags and progress in
+// core_test.cpp, of repeatability in run_test.cpp, of waveforms in waves_test.cpp, and of balances in
+// property_test.cpp.
 #include "platforms/platform.h"
 #include "testbenches/tests/support.h"
 
@@ -85,26 +85,6 @@ TEST(Pitfall, ATileMayFillItsBufferButNotOverflowIt) {
   scratch.run(add + "8192");
   const std::string message = scratch.refusal(add + "8193");
   for (const char* part : {":6: tile: overflows UB", "196800 B", "196608 B"}) EXPECT_CONTAINS(message, part);
-}
-
-/// The cycle at which a vector core ends `kernel`, or its fault.
-std::string outcome_on_a_core(const std::function<void(Program&)>& kernel) {
-  return in_child([&] {
-    const Platform platform("atlas-a2");
-    Chip chip("chip", platform.config());
-    chip.launch(CoreKind::vector, 1, [&](Program& program, Count /*core*/) {
-      program.at({"mine.cpp", 7});
-      kernel(program);
-    });
-    chip.run();
-    return fmt::format("done at {}", chip.cores(CoreKind::vector)[0].end());
-  });
-}
-
-TEST(Pitfall, ALongComputationIsProgressButRefreshAloneIsNot) {
-  EXPECT_CONTAINS(outcome_on_a_core([](Program& program) { program.work({1e12}); }), "done at 10000000");
-  EXPECT_CONTAINS(outcome_on_a_core([](Program& program) { program.wait_flag(Pipe::mte2, Pipe::scalar, 0); }),
-                  "deadlock");
 }
 
 TEST(Pitfall, TheClockIsNotRoundedToPicoseconds) {

@@ -46,28 +46,32 @@ class ProtocolMonitor final : public sc_core::sc_module, tlm::tlm_fw_transport_i
   tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase, Time& delay) override {
     require(!in_backward_call_, "nb_transport_fw was called from inside nb_transport_bw");
     require(phase == tlm::BEGIN_REQ || phase == tlm::END_RESP, "the phase is illegal on the forward path");
-    enter(payload, phase, delay);
-    in_forward_call_ = true;
-    const tlm::tlm_phase sent = phase;
-    const Time sent_delay = delay;
-    const tlm::tlm_sync_enum status = out_->nb_transport_fw(payload, phase, delay);
-    in_forward_call_ = false;
-    if (sent == tlm::BEGIN_REQ && status == tlm::TLM_ACCEPTED) ++report_.held;
-    if (sent == tlm::BEGIN_REQ && status == tlm::TLM_COMPLETED) require_response(payload);
-    leave(payload, status, phase, delay, phase == sent && delay == sent_delay);
-    return status;
+    const bool is_request = phase == tlm::BEGIN_REQ;
+    return pass_on(payload, phase, delay, in_forward_call_, [&] {
+      const tlm::tlm_sync_enum status = out_->nb_transport_fw(payload, phase, delay);
+      if (is_request && status == tlm::TLM_ACCEPTED) ++report_.held;
+      if (is_request && status == tlm::TLM_COMPLETED) require_response(payload);
+      return status;
+    });
   }
 
   tlm::tlm_sync_enum nb_transport_bw(Payload& payload, tlm::tlm_phase& phase, Time& delay) override {
     require(!in_forward_call_, "nb_transport_bw was called from inside nb_transport_fw");
     require(phase == tlm::END_REQ || phase == tlm::BEGIN_RESP, "the phase is illegal on the backward path");
+    return pass_on(payload, phase, delay, in_backward_call_,
+                   [&] { return in_->nb_transport_bw(payload, phase, delay); });
+  }
+
+  /// Checks what goes into `call`, which may change `phase` and `delay`, and what comes out.
+  template <class Call>
+  tlm::tlm_sync_enum pass_on(Payload& payload, const tlm::tlm_phase& phase, const Time& delay, bool& in_call,
+                             Call call) {
     enter(payload, phase, delay);
-    in_backward_call_ = true;
-    const tlm::tlm_phase sent = phase;
-    const Time sent_delay = delay;
-    const tlm::tlm_sync_enum status = in_->nb_transport_bw(payload, phase, delay);
-    in_backward_call_ = false;
-    leave(payload, status, phase, delay, phase == sent && delay == sent_delay);
+    const std::pair sent(phase, delay);
+    in_call = true;
+    const tlm::tlm_sync_enum status = call();
+    in_call = false;
+    leave(payload, status, phase, delay, phase == sent.first && delay == sent.second);
     return status;
   }
 
