@@ -180,8 +180,7 @@ void DeviceCore::store(At at, const Rows& to, const Place& from, Type type, unsi
   if (from.offset % 32 != 0) fault("a copy must start on a multiple of 32 B in its buffer");
   Transfer rows = transfer(to, true);
   if (registers.combine != device::Combine::none) {
-    if (!modelled(type))
-      fault(fmt::format("a store of {} cannot be atomic", kTypeNames[static_cast<std::size_t>(type)]));
+    if (!modelled(type)) fault(fmt::format("a store of {} cannot be atomic", type_name(type)));
     rows.attributes.atomic = static_cast<Atomic>(registers.combine);
     rows.attributes.atomic_type = static_cast<DataType>(type);
   }

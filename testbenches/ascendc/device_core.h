@@ -1,57 +1,11 @@
 // A kernel's calls, turned into a core's instructions.
 #pragma once
 
-#include <set>
-
 #include "testbenches/ascendc/crash_guard.h"
-#include "testbenches/ascendc/global_memory.h"
+#include "testbenches/ascendc/grid.h"
 #include "testbenches/ascendc/library.h"
-#include "testbenches/kernels/matmul_plan.h"
 
 namespace atlasim::ascendc {
-
-/// What the cores of one launch share.
-struct Grid {
-  Grid(Chip& on, GlobalMemory& in, device::Host& by) : chip(on), memory(in), host(by) {}
-
-  Chip& chip;
-  GlobalMemory& memory;
-  device::Host& host;
-  char* workspace = nullptr;
-  bool has_data = false;
-  Count blocks = 0;
-  Count groups = 0;   ///< The blocks that run at once.
-  Count cubes = 0;    ///< In a group.
-  Count vectors = 0;  ///< Likewise.
-  std::optional<SourceLine> first_value_read;
-
-  /// A vector core's call on the Matmul class; with no job, its notice that it has ended.
-  struct Request {
-    Count from = 0;
-    std::optional<device::MatmulJob> job;
-    SourceLine where;
-  };
-  std::map<Count, std::deque<Request>> requests;  ///< For each group.
-
-  enum class Meeting : std::uint8_t {
-    all,
-    of_kind,
-    flag_of_kind,
-    flag_of_vectors,
-    flag_to_cube,
-    flag_to_vectors,
-    semaphore,
-    request,
-    reply
-  };
-  std::map<std::tuple<Meeting, Count, Count>, Rendezvous> meetings;
-  Rendezvous& meeting(Meeting purpose, Count scope, Count id, Count senders, Count receivers) {
-    return meetings.try_emplace({purpose, scope, id}, senders, receivers).first->second;
-  }
-};
-
-/// The plan for a job, with the parts of its tiling that are 0 still to be chosen.
-MatmulPlan plan_of(const device::MatmulJob& job);
 
 class DeviceCore final : public device::Core {
  public:
@@ -147,8 +101,8 @@ class DeviceCore final : public device::Core {
   std::deque<Mapping> buffers_;
   std::vector<char> packed_;
   std::array<std::array<Ids, kPipes>, kPipes> ids_{};
-  std::array<Span, kPipes>
-      unsynchronised_{};  ///< The part of UB or L1 that a pipe has used since the scalar unit last waited for it.
+  /// The part of UB or L1 that each pipe has used since the scalar unit last waited for it.
+  std::array<Span, kPipes> unsynchronised_{};
   std::map<unsigned, std::deque<std::pair<Rendezvous*, Count>>> own_signals_;
   std::vector<std::uintptr_t> cached_lines_;
   const char* polled_ = nullptr;

@@ -1,5 +1,6 @@
 // The Matmul class, on the cube core itself or at a vector core's request.
 #include "testbenches/ascendc/device_core.h"
+#include "testbenches/ascendc/matmul_job.h"
 #include "testbenches/ascendc/products.h"
 #include "testbenches/kernels/matmul_schedule.h"
 
@@ -16,31 +17,6 @@ device::Rows stored_rows(const device::Matrix& matrix, Count rows, Count columns
 }
 
 }  // namespace
-
-MatmulPlan plan_of(const device::MatmulJob& job) {
-  const auto own = [](const device::Matrix& matrix) { return modelled(matrix.type).value_or(DataType::int32); };
-  return {.m = job.m,
-          .n = job.n,
-          .k = job.k,
-          .a_type = own(job.a),
-          .c_type = own(job.c),
-          .a_is_transposed = job.a.is_transposed,
-          .b_layout = job.b.is_fractal      ? Layout::zn
-                      : job.b.is_transposed ? Layout::nk
-                                            : Layout::kn,
-          .has_bias = job.bias.start != nullptr,
-          .bias_type = own(job.bias),
-          .schedule = job.is_norm      ? MatmulTemplate::norm
-                      : job.is_special ? MatmulTemplate::special_mdl
-                                       : MatmulTemplate::mdl,
-          .tiling = {job.single_m, job.single_n, job.base_m, job.base_n, job.base_k, job.step_m, job.step_n,
-                     job.step_ka, job.step_kb, job.depth_a, job.depth_b, job.db_l0c},
-          .order = job.walks_n ? Axis::n : Axis::m,
-          .preload = static_cast<Preload>(std::min(job.preload, 3U)),
-          .unit_flag = job.unit_flag,
-          .constant_tiling = job.is_constant,
-          .k_stagger = job.staggers_k};
-}
 
 void DeviceCore::start_matmul(At at, const device::MatmulJob& job) {
   const Call call(*this, at);

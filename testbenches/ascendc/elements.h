@@ -1,11 +1,9 @@
-// The element types of a kernel's tensors, and the files that hold them.
+// The element types of a kernel's tensors.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "models/common/data_type.h"
 #include "testbenches/ascendc/include/atlasim_device.h"
@@ -16,6 +14,8 @@ using device::Type;
 
 inline constexpr std::array<std::string_view, 12> kTypeNames{"fp16",  "bf16",   "fp32",   "int8",  "int16",  "int32",
                                                              "uint8", "uint16", "uint32", "int64", "uint64", "bool"};
+
+constexpr std::string_view type_name(Type type) { return kTypeNames[static_cast<std::size_t>(type)]; }
 
 struct TypeFacts {
   Bytes bytes;
@@ -32,19 +32,5 @@ double value_at(Type type, const char* element);
 void set_values(Type type, std::span<const double> values, char* elements);
 /// Whether two elements are equal within `tolerance`, taken as relative to `wanted` and at least to 1.
 bool is_close(Type type, const char* found, const char* wanted, double tolerance);
-
-/// A tensor's type and shape, and where its elements start in a `.npy` file or in any other, which is raw.
-struct TensorFile {
-  std::optional<Type> type;
-  std::vector<Count> shape;
-  Bytes start = 0;
-  Bytes bytes = 0;
-
-  /// Both throw `InputError`.
-  static TensorFile inspect(const std::filesystem::path& path);
-  static void read(const std::filesystem::path& path, std::span<char> elements);
-  static void write(const std::filesystem::path& path, Type type, const std::vector<Count>& shape,
-                    std::span<const char> elements);
-};
 
 }  // namespace atlasim::ascendc

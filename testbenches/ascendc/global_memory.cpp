@@ -23,6 +23,12 @@ void Allocation::seal() {
   if (!std::exchange(is_sealed, true)) mapping.set_accessible(false);
 }
 
+void Allocation::list_as(Tensor& listed, Type type) {
+  listed.type = modelled(type).value_or(DataType::int8);
+  listed.bytes = usable_bytes();
+  tensor = &listed;
+}
+
 Allocation& GlobalMemory::allocate(std::string name, Bytes bytes) {
   Allocation& allocation = allocations_.emplace_back(std::move(name), bytes);
   by_end_[reinterpret_cast<std::uintptr_t>(allocation.start()) + bytes + Mapping::kMargin] = &allocation;

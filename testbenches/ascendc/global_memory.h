@@ -46,6 +46,8 @@ struct Allocation {
   [[nodiscard]] Bytes usable_bytes() const { return round_up(bytes, 32); }
   /// For memory whose contents the run does not work out: a raw pointer into it then faults.
   void seal();
+  /// Makes results list it as that tensor.
+  void list_as(Tensor& listed, Type type);
 };
 
 class GlobalMemory {

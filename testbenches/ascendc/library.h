@@ -1,4 +1,4 @@
-// A kernel's source, compiled with the host's compiler, kept in a cache, and loaded.
+// A compiled kernel, loaded into this process.
 #pragma once
 
 #include <filesystem>

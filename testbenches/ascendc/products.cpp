@@ -1,6 +1,7 @@
 #include "testbenches/ascendc/products.h"
 
 #include <algorithm>
+#include <vector>
 
 namespace atlasim::ascendc {
 namespace {
@@ -32,7 +33,8 @@ std::vector<double> unpack(Type type, const char* elements, Count rows, Count co
   return matrix;
 }
 
-/// C += A x B, in panels of B that stay in the host's cache.
+/// C += A x B, in panels of B that stay in the host's cache. Not `multiply_add`, whose sums `--check-data` holds to
+/// these.
 void accumulate(std::vector<double>& c, const std::vector<double>& a, const std::vector<double>& b, Count m, Count n,
                 Count k) {
   constexpr Count kPanel = 128;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/common/errors.h"
+#include "testbenches/ascendc/cpp_text.h"
 #include "testbenches/common/files.h"
 
 namespace atlasim::ascendc {
@@ -36,15 +37,6 @@ std::size_t length_to_skip(std::string_view text) {
 }
 
 }  // namespace
-
-std::string literal(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char letter : text) {
-    const bool is_special = letter == '"' || letter == '\\' || letter == '\n' || letter == '\r';
-    quoted += is_special ? fmt::format("\\{:03o}", letter) : std::string(1, letter);
-  }
-  return quoted + '"';
-}
 
 Source::Source(std::filesystem::path path) : path_(std::move(path)), text_(read_file(path_, kMaxSourceBytes)) {
   if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);

@@ -56,7 +56,4 @@ class Source {
   bool has_main_ = false;
 };
 
-/// `text` as a C++ string literal.
-std::string literal(std::string_view text);
-
 }  // namespace atlasim::ascendc
