@@ -1,7 +1,7 @@
 // DataCopy and DataCopyPad.
 #pragma once
 
-#include "ascendc_sync.h"
+#include "ascendc_queue.h"
 
 namespace AscendC {
 

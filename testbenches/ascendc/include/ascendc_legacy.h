@@ -1,8 +1,10 @@
 // Older spellings and inner names that published kernels use, and names that only let a kernel compile.
 #pragma once
 
-#include "ascendc_math.h"
 #include "ascendc_matmul.h"
+#include "ascendc_rearrange.h"
+#include "ascendc_reduce.h"
+#include "ascendc_softmax.h"
 
 // Template kernels declare their tiling keys with these; here `entry` gives the template's arguments.
 #define ASCENDC_TPL_ARGS_DECL(...)
