@@ -2,7 +2,7 @@
 #include "testbenches/ascendc/device_core.h"
 #include "testbenches/ascendc/matmul_job.h"
 #include "testbenches/ascendc/products.h"
-#include "testbenches/kernels/matmul_schedule.h"
+#include "testbenches/kernels/matmul/schedule.h"
 
 namespace atlasim::ascendc {
 namespace {
@@ -12,7 +12,8 @@ device::Rows stored_rows(const device::Matrix& matrix, Count rows, Count columns
   const Bytes element = facts(matrix.type).bytes;
   if (matrix.is_transposed) std::swap(rows, columns);
   if (matrix.is_fractal)
-    return {matrix.start, matrix.skips_l2, rows * 32, ceil_div(columns * element, 32), matrix.pitch * 32};
+    return {matrix.start, matrix.skips_l2, rows * kStripBytes, ceil_div(columns * element, kStripBytes),
+            matrix.pitch * kStripBytes};
   return {matrix.start, matrix.skips_l2, columns * element, rows, matrix.pitch * element};
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "testbenches/ascendc/elements.h"
-#include "testbenches/kernels/matmul_plan.h"
+#include "testbenches/kernels/matmul/plan.h"
 
 namespace atlasim::ascendc {
 

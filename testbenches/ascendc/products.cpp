@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <vector>
 
+#include "testbenches/kernels/matmul/plan.h"
+
 namespace atlasim::ascendc {
 namespace {
-
-constexpr Count kFractalRows = 16;
 
 void decode_run(Type type, const char* elements, Count first, double* values, Count count) {
   decode(static_cast<DataType>(type), reinterpret_cast<const std::byte*>(elements) + first * facts(type).bytes,
@@ -54,7 +54,7 @@ void accumulate(std::vector<double>& c, const std::vector<double>& a, const std:
 }
 
 std::vector<double> unpack(const device::Matrix& matrix, Count rows, Count columns) {
-  const Count width = 32 / facts(matrix.type).bytes;
+  const Count width = kStripBytes / facts(matrix.type).bytes;
   const Count run = matrix.is_fractal ? width : matrix.is_transposed ? rows : columns;
   return unpack(matrix.type, matrix.start, rows, columns, matrix.is_transposed, run, [&](Count row, Count column) {
     if (matrix.is_transposed) std::swap(row, column);
@@ -65,7 +65,7 @@ std::vector<double> unpack(const device::Matrix& matrix, Count rows, Count colum
 }  // namespace
 
 void multiply_fractals(char* c, const char* a, const char* b, const char* bias, const device::Multiply& shape) {
-  const Count width = 32 / facts(shape.type).bytes;
+  const Count width = kStripBytes / facts(shape.type).bytes;
   const Count depth = round_up(shape.k, shape.aligns_k ? kFractalRows : width);
   const Type sum_type = shape.type == Type::int8 ? Type::int32 : Type::fp32;
   // A single row of A is a plain vector.
@@ -86,7 +86,7 @@ void multiply_fractals(char* c, const char* a, const char* b, const char* bias, 
   for (Count row = 0; row < shape.m; ++row) {
     for (Count column = 0; column < shape.n; column += kFractalRows) {
       set_values(sum_type, {&sums[row * shape.n + column], std::min(kFractalRows, shape.n - column)},
-                 c + in_c(row, column) * 4);
+                 c + in_c(row, column) * kSumBytes);
     }
   }
 }

@@ -35,12 +35,15 @@ void resolve_cores(const Schema& schema, const PlatformConfig& platform, Count d
   }
 }
 
+std::optional<std::string> overflow_of(const CoreConfig& core, Buffer buffer, Bytes need, const std::string& what) {
+  if (need <= core.size_of(buffer)) return std::nullopt;
+  return fmt::format("overflows {}: {} need {} B, and it holds {} B", name_of(buffer), what, need,
+                     core.size_of(buffer));
+}
+
 void require_fit(const Schema& schema, const std::string& key, const CoreConfig& core, Buffer buffer, Bytes need,
                  const std::string& what) {
-  if (need > core.size_of(buffer)) {
-    schema.refuse(key, "overflows {}: {} need {} B, and it holds {} B", name_of(buffer), what, need,
-                  core.size_of(buffer));
-  }
+  if (const auto reason = overflow_of(core, buffer, need, what)) schema.refuse(key, "{}", *reason);
 }
 
 Span contiguous_share(Extent extent, DataType type, Count cores, Count core) {

@@ -21,7 +21,9 @@ void declare_shape(Schema& schema, std::vector<Count>& shape, DataType& type);
 Extent resolve_extent(const Schema& schema, const std::string& key, const std::vector<Count>& shape);
 /// Refuses a platform without such cores and too many cores; 0 becomes all of them. SMs stand in for vector cores.
 void resolve_cores(const Schema& schema, const PlatformConfig& platform, Count dies, CoreKind kind, Count& cores);
-/// Refuses `key` if `need` bytes do not fit the buffer; `what` says how they add up.
+/// Why `need` bytes do not fit the buffer, if they do not; `what` says how they add up.
+std::optional<std::string> overflow_of(const CoreConfig& core, Buffer buffer, Bytes need, const std::string& what);
+/// Refuses `key` for that reason.
 void require_fit(const Schema& schema, const std::string& key, const CoreConfig& core, Buffer buffer, Bytes need,
                  const std::string& what);
 

@@ -1,7 +1,7 @@
 // matmul: every schedule computes the right product, moves the bytes that it should, and obeys its rules.
 #include <fmt/core.h>
 
-#include "testbenches/kernels/matmul_walk.h"
+#include "testbenches/kernels/matmul/walk.h"
 #include "testbenches/tests/draws.h"
 #include "testbenches/tests/support.h"
 

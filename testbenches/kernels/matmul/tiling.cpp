@@ -2,7 +2,7 @@
 // every time that a run reports comes from the simulation.
 #include <limits>
 
-#include "testbenches/kernels/matmul_plan.h"
+#include "testbenches/kernels/matmul/plan.h"
 
 namespace atlasim {
 namespace {
@@ -95,11 +95,11 @@ void MatmulPlan::choose_tiling(const CoreConfig& core, Count cores) {
 
   Candidates candidates{*this};
   branch(candidates, &Tiling::base_m,
-         [&](const MatmulPlan&) { return sizes_for(within(m, tiling.single_m), 16, 256); });
+         [&](const MatmulPlan&) { return sizes_for(within(m, tiling.single_m), kFractalRows, 256); });
   branch(candidates, &Tiling::base_n,
-         [&](const MatmulPlan&) { return sizes_for(within(n, tiling.single_n), 16, 256); });
+         [&](const MatmulPlan&) { return sizes_for(within(n, tiling.single_n), kFractalRows, 256); });
   branch(candidates, &Tiling::base_k,
-         [&](const MatmulPlan&) { return sizes_for(k, 32 / size_of(a_type), 256 / size_of(a_type)); });
+         [&](const MatmulPlan&) { return sizes_for(k, strip_width(a_type), 256 / size_of(a_type)); });
   branch(candidates, &Tiling::step_m, one);
   branch(candidates, &Tiling::step_n, one);
   branch(candidates, &Tiling::db_l0c, [&](const MatmulPlan& plan) {

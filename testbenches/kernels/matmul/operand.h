@@ -2,7 +2,7 @@
 #pragma once
 
 #include "testbenches/kernels/free_flags.h"
-#include "testbenches/kernels/matmul_schedule.h"
+#include "testbenches/kernels/matmul/schedule.h"
 
 namespace atlasim {
 

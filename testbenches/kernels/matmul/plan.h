@@ -7,6 +7,14 @@
 
 namespace atlasim {
 
+/// The cube works on fractals, of this many rows of this many bytes. A fractal matrix is strips of that width.
+inline constexpr Count kFractalRows = 16;
+inline constexpr Bytes kStripBytes = 32;
+inline constexpr Bytes kSumBytes = 4;  ///< An element of L0C or of the bias table.
+
+/// The elements in a row of a fractal.
+constexpr Count strip_width(DataType type) { return kStripBytes / size_of(type); }
+
 enum class MatmulTemplate : std::uint8_t { mdl, norm, special_mdl, manual };
 enum class Layout : std::uint8_t { kn, nk, zn };
 enum class Axis : std::uint8_t { m, n };

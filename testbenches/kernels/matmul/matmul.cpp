@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "testbenches/kernels/common_keys.h"
-#include "testbenches/kernels/matmul_walk.h"
+#include "testbenches/kernels/matmul/walk.h"
 #include "testbenches/kernels/test_data.h"
 
 namespace atlasim {
@@ -85,17 +85,16 @@ class MatmulKernel : public Kernel {
     if (const auto objection = plan_.objection(platform.core)) schema.refuse(objection->key, "{}", objection->reason);
     if (!schema.is_given("order")) plan_.order = plan_.default_order();
 
-    const Bytes element = size_of(plan_.a_type);
+    const Count strip = strip_width(plan_.a_type);
     if (plan_.b_layout == Layout::zn &&
-        std::gcd(plan_.tiling.base_n, std::min(plan_.tiling.single_n, round_up(plan_.n, 32))) * element % 32 != 0) {
-      schema.refuse("b_layout", "zn needs baseN and singleCoreN to be multiples of its {} columns a strip",
-                    32 / element);
+        std::gcd(plan_.tiling.base_n, std::min(plan_.tiling.single_n, round_up(plan_.n, kStripBytes))) % strip != 0) {
+      schema.refuse("b_layout", "zn needs baseN and singleCoreN to be multiples of its {} columns a strip", strip);
     }
     const auto size = [](Tensor& tensor, DataType type, Count elements) {
       std::tie(tensor.type, tensor.bytes) = std::pair(type, elements * size_of(type));
     };
     size(a_, plan_.a_type, plan_.m * plan_.k);
-    size(b_, plan_.a_type, plan_.k * (plan_.b_layout == Layout::zn ? round_up(plan_.n, 32 / element) : plan_.n));
+    size(b_, plan_.a_type, plan_.k * (plan_.b_layout == Layout::zn ? round_up(plan_.n, strip) : plan_.n));
     size(c_, plan_.c_type, plan_.m * plan_.n);
     size(bias_, plan_.bias_type, plan_.has_bias ? plan_.n : 0);
     planned_writes = c_.bytes;
@@ -120,7 +119,7 @@ class MatmulKernel : public Kernel {
     };
     const Count b_row = plan_.b_layout == Layout::kn   ? plan_.n
                         : plan_.b_layout == Layout::nk ? plan_.k
-                                                       : plan_.k * 32 / size_of(b_.type);
+                                                       : plan_.k * strip_width(b_.type);
     const MatmulOperands operands{matrix(a_, plan_.k), matrix(b_, b_row), matrix(c_, plan_.n), matrix(bias_, plan_.n)};
     chip.launch(CoreKind::cube, cores_, [this, operands](Program& program, Count core) {
       blame_workload(program, *this);
@@ -159,7 +158,7 @@ class MatmulKernel : public Kernel {
   [[nodiscard]] std::vector<double> row_major_b(std::vector<double> stored) const {
     if (plan_.b_layout == Layout::kn) return stored;
     // A transposed matrix is a fractal one with strips of one column.
-    const Count strip = plan_.b_layout == Layout::zn ? 32 / size_of(b_.type) : 1;
+    const Count strip = plan_.b_layout == Layout::zn ? strip_width(b_.type) : 1;
     std::vector<double> b(plan_.k * plan_.n);
     for (Count k = 0; k < plan_.k; ++k) {
       for (Count n = 0; n < plan_.n; ++n) b[k * plan_.n + n] = stored[(n / strip * plan_.k + k) * strip + n % strip];

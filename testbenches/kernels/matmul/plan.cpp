@@ -1,6 +1,8 @@
-#include "testbenches/kernels/matmul_plan.h"
+#include "testbenches/kernels/matmul/plan.h"
 
 #include <fmt/core.h>
+
+#include "testbenches/kernels/common_keys.h"
 
 namespace atlasim {
 namespace {
@@ -25,9 +27,9 @@ OperandTiling operand_tiling(const Tiling& t, Axis axis) {
 
 Objection shape_objection(const MatmulPlan& plan) {
   const Tiling& t = plan.tiling;
-  for (const auto& [key, value, unit] : {std::tuple{"baseM", t.base_m, Count{16}},
-                                         {"baseN", t.base_n, 16},
-                                         {"baseK", t.base_k, 32 / size_of(plan.a_type)}}) {
+  for (const auto& [key, value, unit] : {std::tuple{"baseM", t.base_m, kFractalRows},
+                                         {"baseN", t.base_n, kFractalRows},
+                                         {"baseK", t.base_k, strip_width(plan.a_type)}}) {
     if (value % unit != 0)
       return {{fmt::format("tiling.{}", key), fmt::format("must be a multiple of {}, the side of a fractal", unit)}};
   }
@@ -50,27 +52,25 @@ Objection buffer_objection(const MatmulPlan& plan, const CoreConfig& core) {
   const Tiling& t = plan.tiling;
   const Bytes a_slice = t.base_m * t.base_k * size_of(plan.a_type);
   const Bytes b_slice = t.base_n * t.base_k * size_of(plan.a_type);
-  const Bytes bias = plan.has_bias ? t.base_n * 4 : 0;
+  const Bytes bias = plan.has_bias ? t.base_n * kSumBytes : 0;
   struct Need {
     Buffer buffer;
     Bytes bytes;
     const char* key;
     const char* what;
   };
-  for (const Need& need :
-       {Need{Buffer::l0a, a_slice, "baseM", "baseM x baseK elements"},
-        Need{Buffer::l0b, b_slice, "baseN", "baseN x baseK elements"},
-        Need{Buffer::l0c, t.base_m * t.base_n * 4 * t.db_l0c * plan.blocks_at_once(), t.db_l0c > 1 ? "dbL0C" : "baseN",
-             plan.blocks_at_once() > 1 ? "dbL0C x stepN blocks of baseM x baseN sums"
-                                       : "dbL0C blocks of baseM x baseN sums"},
-        Need{Buffer::bias, bias, "baseN", "baseN bias values"},
-        Need{Buffer::l1, t.depth_a * a_slice + t.depth_b * b_slice + bias, "depthA1",
-             plan.has_bias ? "depthA1 slices of A, depthB1 of B and the bias"
-                           : "depthA1 slices of A and depthB1 of B"}}) {
-    if (need.bytes <= core.size_of(need.buffer)) continue;
-    return {{fmt::format("tiling.{}", need.key),
-             fmt::format("overflows {}: {} need {} B, and it holds {} B", name_of(need.buffer), need.what, need.bytes,
-                         core.size_of(need.buffer))}};
+  for (const Need& need : {Need{Buffer::l0a, a_slice, "baseM", "baseM x baseK elements"},
+                           Need{Buffer::l0b, b_slice, "baseN", "baseN x baseK elements"},
+                           Need{Buffer::l0c, t.base_m * t.base_n * kSumBytes * t.db_l0c * plan.blocks_at_once(),
+                                t.db_l0c > 1 ? "dbL0C" : "baseN",
+                                plan.blocks_at_once() > 1 ? "dbL0C x stepN blocks of baseM x baseN sums"
+                                                          : "dbL0C blocks of baseM x baseN sums"},
+                           Need{Buffer::bias, bias, "baseN", "baseN bias values"},
+                           Need{Buffer::l1, t.depth_a * a_slice + t.depth_b * b_slice + bias, "depthA1",
+                                plan.has_bias ? "depthA1 slices of A, depthB1 of B and the bias"
+                                              : "depthA1 slices of A and depthB1 of B"}}) {
+    const auto reason = overflow_of(core, need.buffer, need.bytes, need.what);
+    if (reason) return {{fmt::format("tiling.{}", need.key), *reason}};
   }
   return {};
 }

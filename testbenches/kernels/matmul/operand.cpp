@@ -1,14 +1,8 @@
-#include "testbenches/kernels/matmul_operand.h"
+#include "testbenches/kernels/matmul/operand.h"
 
 #include <cstring>
 
 namespace atlasim {
-namespace {
-
-/// A fractal matrix is strips of this width, each with all of K.
-constexpr Bytes kStripBytes = 32;
-
-}  // namespace
 
 MatmulOperand::MatmulOperand(Program& program, const MatmulPlan& plan, Axis axis, const MatrixInMemory& matrix,
                              Bytes l1_offset)

@@ -1,7 +1,7 @@
 // The order in which rectangles are dealt to cores, and blocks are taken within a rectangle.
 #pragma once
 
-#include "testbenches/kernels/matmul_schedule.h"
+#include "testbenches/kernels/matmul/schedule.h"
 
 namespace atlasim {
 

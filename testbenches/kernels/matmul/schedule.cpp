@@ -1,13 +1,11 @@
-#include "testbenches/kernels/matmul_schedule.h"
+#include "testbenches/kernels/matmul/schedule.h"
 
-#include "testbenches/kernels/matmul_operand.h"
-#include "testbenches/kernels/matmul_walk.h"
+#include "testbenches/kernels/matmul/operand.h"
+#include "testbenches/kernels/matmul/walk.h"
 
 namespace atlasim {
 namespace {
 
-constexpr Count kFractal = 16;
-constexpr Bytes kSumBytes = 4;
 constexpr Count kBiasFlag = 6;
 
 std::vector<double> decoded(DataType type, const std::byte* elements, Count count) {
@@ -87,7 +85,7 @@ class Schedule {
   }
 
   [[nodiscard]] Bytes slice_bytes(Count outer, Count k) const {
-    return round_up(outer, kFractal) * round_up(k * size_of(plan_.a_type), 32);
+    return round_up(outer, kFractalRows) * round_up(k * size_of(plan_.a_type), kStripBytes);
   }
 
   void run_round(const Block& block, Count round, const std::optional<Block>& following) {
@@ -133,8 +131,9 @@ class Schedule {
     const Bytes part_bytes = tiling_.base_m * tiling_.base_n * kSumBytes;
     for (Count i = 0; i * tiling_.base_n < block.place.columns.size(); ++i) {
       const Rectangle part{block.place.rows, piece_of(block.place.columns, tiling_.base_n, i)};
-      visit(part, Region{Buffer::l0c, (l0c_slot_ * plan_.blocks_at_once() + i) * part_bytes,
-                         round_up(part.rows.size(), kFractal) * round_up(part.columns.size(), kFractal) * kSumBytes});
+      visit(part,
+            Region{Buffer::l0c, (l0c_slot_ * plan_.blocks_at_once() + i) * part_bytes,
+                   round_up(part.rows.size(), kFractalRows) * round_up(part.columns.size(), kFractalRows) * kSumBytes});
     }
   }
 

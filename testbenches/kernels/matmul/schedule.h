@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/core/program.h"
-#include "testbenches/kernels/matmul_plan.h"
+#include "testbenches/kernels/matmul/plan.h"
 
 namespace atlasim {
 
