@@ -109,7 +109,9 @@ int main(int argc, char** argv) {
   using namespace atlasim;  // NOLINT(google-build-using-namespace)
   setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 0);
   try {
-    return dispatch({argv + 1, argv + argc});
+    const int status = dispatch({argv + 1, argv + argc});
+    if (!std::cout.flush() || std::fflush(stdout) != 0) throw std::ios::failure("standard output");
+    return status;
   } catch (const InputError& error) {
     return complain(error.what(), kBadInput);
   } catch (const WorkloadFault& error) {

@@ -88,6 +88,14 @@ TEST_F(Mistakes, ARunReplacesNothingButAnEarlierRun) {
   }
 }
 
+TEST_F(Mistakes, OutputThatCannotBeWrittenIsAFailureOfTheHost) {
+  for (const std::string words : {"run add.yaml", "--version"}) {
+    const Outcome outcome = scratch.execute({"bash", "-c", "\"$0\" " + words + " >/dev/full", program()});
+    EXPECT_EQ(outcome.status, 1) << words;
+    EXPECT_CONTAINS(outcome.err, "No space left");
+  }
+}
+
 TEST(Help, ListsEveryCommandAndItsShortestInputsWork) {
   const Scratch scratch;
   const std::string overview = scratch.atlasim({"--help"}).out;
