@@ -221,7 +221,10 @@ class AscendcKernel final : public Kernel {
     if (request.blocks == 0 || request.blocks > kMaxBlocks)
       throw WorkloadFault("main launches {} blocks; allowed: 1 to {}", request.blocks, kMaxBlocks);
     launcher_->request = request;
-    choose_cores(source().find(request.launch.name));
+    // What stands before `<<<` may be a pointer, whose name says nothing of the kernel.
+    const Entry* entry = source().find(exported_name(request.launch.kernel));
+    if (entry != nullptr) launcher_->request.launch.name = entry->name.c_str();
+    choose_cores(source().find(launcher_->request.launch.name));
     for (const CoreKind kind : launcher_->kinds()) {
       launcher_->kernels[kind] =
           kind == main_kind_ ? request.launch.kernel : build_.library(kind).counterpart(request.launch.kernel);

@@ -2,11 +2,21 @@
 
 #include <dlfcn.h>
 
+#include <boost/core/demangle.hpp>
+
 #include "models/common/errors.h"
 #include "testbenches/ascendc/cache.h"
 #include "testbenches/ascendc/compiler.h"
 
 namespace atlasim::ascendc {
+namespace {
+
+const char* symbol_of(void* function) {
+  Dl_info info{};
+  return dladdr(function, &info) != 0 && info.dli_saddr == function ? info.dli_sname : nullptr;
+}
+
+}  // namespace
 
 Library::Library(const std::string& cpp, const std::vector<std::string>& options) {
   try {
@@ -21,8 +31,15 @@ Library::Library(const std::string& cpp, const std::vector<std::string>& options
 void* Library::symbol(const char* name) const { return dlsym(handle_, name); }
 
 void* Library::counterpart(void* function) const {
-  Dl_info info{};
-  return dladdr(function, &info) != 0 && info.dli_saddr == function ? symbol(info.dli_sname) : nullptr;
+  const char* name = symbol_of(function);
+  return name != nullptr ? symbol(name) : nullptr;
+}
+
+std::string exported_name(void* function) {
+  const char* symbol = symbol_of(function);
+  const std::string declaration = symbol != nullptr ? boost::core::demangle(symbol) : "";
+  const std::string head = declaration.substr(0, declaration.find_first_of("<("));
+  return head.substr(head.rfind(' ') + 1);  // A template's starts with its return type.
 }
 
 }  // namespace atlasim::ascendc

@@ -26,4 +26,7 @@ class Library {
   void* handle_;  ///< Never closed: faults and waves point at the names of files in it.
 };
 
+/// The qualified name of a function that a library exports, without any template arguments; else "".
+std::string exported_name(void* function);
+
 }  // namespace atlasim::ascendc

@@ -267,6 +267,18 @@ TEST_F(Ascendc, HostMainGivesTheLaunchOrIsPassedOver) {
   EXPECT_EQ(saved<int>("z.bin"), (std::vector{2, 4, 3}));
 }
 
+TEST_F(Ascendc, ALaunchThroughAPointerRunsOnItsKernelsCores) {
+  const Json result = scratch.run(source(R"(
+    __vector__ __global__ void other(GM_ADDR x) {}
+    namespace ops { template <int n> __cube__ __global__ void product(GM_ADDR matrix) {} }
+    int main() {
+      auto chosen = ops::product<2>;
+      chosen<<<3, 0, nullptr>>>(atlasim_host->allocate(64));
+    })") + "entry: product");
+  EXPECT_EQ(result["ascendc"].dump(), R"({"blocks":3,"core":"cube"})");
+  EXPECT_EQ(at(result, "tensors.matrix.bytes"), 64);
+}
+
 TEST_F(Ascendc, VectorInstructionsGiveTheirValues) {
   scratch.run(source(R"(
     // Checks elements.
