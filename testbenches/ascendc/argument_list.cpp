@@ -51,6 +51,9 @@ void ArgumentList::add(Schema& schema, const std::string& key, Settings own, Ker
 void ArgumentList::resolve(const Schema& schema, const std::filesystem::path& folder) {
   for (const std::string& value : plain_values_) all.push_back(std::make_unique<ValueArgument>("arguments", value));
   for (const auto& argument : all) argument->resolve(schema, folder);
+  for (std::size_t i = 0; i < tensors.size(); ++i) {
+    for (const TensorArgument* earlier : std::span(tensors).first(i)) tensors[i]->check_against(schema, *earlier);
+  }
 }
 
 }  // namespace atlasim::ascendc

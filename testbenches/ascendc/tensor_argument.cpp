@@ -41,13 +41,17 @@ void TensorArgument::resolve(const Schema& schema, const std::filesystem::path& 
   resolve_file(schema, folder, ".expect", expect_);
   resolve_size(schema);
   resolve_numbers(schema);
-  const std::filesystem::path saved = save_;
-  if (!save_.empty() &&
-      (saved.has_parent_path() || !(boost::iends_with(save_, ".npy") || boost::iends_with(save_, ".bin")))) {
+  const bool has_extension = boost::iends_with(save_, ".npy") || boost::iends_with(save_, ".bin");
+  if (!save_.empty() && (!has_extension || save_.find_first_of("/\n") != std::string::npos)) {
     schema.refuse(key_ + ".save",
                   "must be a name that ends in .npy or .bin, with no folder: it goes in the output folder");
   }
   if (!schema.is_given(key_ + ".tolerance")) tolerance_ = facts(type_).tolerance;
+}
+
+void TensorArgument::check_against(const Schema& schema, const TensorArgument& earlier) const {
+  if (save_.empty() || save_ != earlier.save_ || tensor_ == earlier.tensor_) return;
+  schema.refuse(key_ + ".save", "{} is saved there too, and would be lost", earlier.name_);
 }
 
 void TensorArgument::resolve_file(const Schema& schema, const std::filesystem::path& folder, const char* key,

@@ -13,6 +13,8 @@ class TensorArgument final : public Argument {
   [[nodiscard]] bool is_output() const { return !save_.empty() || !expect_.empty(); }
 
   void resolve(const Schema& schema, const std::filesystem::path& folder) override;
+  /// Refuses to be saved in the file of an earlier tensor.
+  void check_against(const Schema& schema, const TensorArgument& earlier) const;
   /// Macros for its type.
   [[nodiscard]] std::string preamble(const TilingUse& use) const override;
   device::Argument bind(const Schema& schema, const device::Signature& parameter, GlobalMemory& memory) override;

@@ -124,6 +124,8 @@ TEST_F(Ascendc, BadWorkloadsAreRefused) {
            {"arguments.2.file=text.npy", "is not a NumPy file"},
            {"arguments.2.file=none.bin", "cannot be read"},
            {"arguments.2.save=../z.bin", "with no folder"},
+           {R"(arguments.2.save="notes.txt\nz.bin")", "must be a name"},
+           {"arguments.2.save=y.bin", "y is saved there too"},
            {"arguments.2.shape=[1000000, 1000000]", "is larger than"},
            {"arguments.1.fill=some", "is not a value of fp32"},
            {"data=false", "cannot be false"},
