@@ -1,4 +1,4 @@
-#include "testbenches/report/limits.h"
+#include "testbenches/report/peaks.h"
 
 #include "testbenches/report/cores.h"
 #include "testbenches/report/figures.h"

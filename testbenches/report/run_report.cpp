@@ -3,8 +3,8 @@
 #include "testbenches/common/files.h"
 #include "testbenches/report/advice.h"
 #include "testbenches/report/cores.h"
-#include "testbenches/report/limits.h"
 #include "testbenches/report/page.h"
+#include "testbenches/report/peaks.h"
 
 namespace atlasim {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "testbenches/input/yaml_keys.h"
+#include "testbenches/sweep/magnitude.h"
 
 namespace atlasim {
 namespace {
@@ -83,27 +84,6 @@ std::vector<SweepAxis> read_axes(const YamlFile& file, const YAML::Node& map, co
     axes.push_back(std::move(axis));
   }
   return axes;
-}
-
-std::optional<Magnitude> Magnitude::parse(const std::string& text) {
-  for (const Dimension dimension : {Dimension::number, Dimension::size, Dimension::frequency, Dimension::rate,
-                                    Dimension::width, Dimension::energy, Dimension::power}) {
-    try {
-      return Magnitude{parse_quantity(text, dimension), dimension};
-    } catch (const InputError&) {
-      continue;
-    }
-  }
-  try {
-    const Duration duration = parse_duration(text);
-    return Magnitude{duration.value, duration.in_cycles ? std::nullopt : std::optional(Dimension::time)};
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
-}
-
-std::string Magnitude::format(double other) const {
-  return dimension ? format_quantity(other, *dimension) : format_duration({other, true});
 }
 
 }  // namespace atlasim

@@ -24,6 +24,35 @@ std::vector<YAML::Node> one_or_many(const YAML::Node& node) {
   return node.IsSequence() ? std::vector<YAML::Node>(node.begin(), node.end()) : std::vector{node};
 }
 
+/// The keys of a sweep that are plain values.
+struct PlainKeys {
+  std::string title;
+  Count samples = 0;
+  Count seed = 1;
+  std::vector<Goal> goals{};
+};
+
+PlainKeys read_plain_keys(const Settings& settings, const std::string& default_title, const std::string& top) {
+  PlainKeys keys{default_title};
+  Count version = kInputVersion;
+  std::vector<std::string> wanted{"time_us"};
+  std::string taken;
+  Schema schema;
+  for (const char* key : {"workload", "axes", "paired", "set"}) schema.text(key, taken, "Listed for messages only");
+  schema.count("version", version, {1, kInputVersion}, "Of this format");
+  schema.text("title", keys.title, "For the report");
+  schema.text("platform", taken, "In place of the workload's");
+  schema.count("samples", keys.samples, {1, kMaxSweepPoints}, "Points drawn from the grid");
+  schema.count("seed", keys.seed, {0, kMaxCount}, "Of the draw");
+  const Parameter& goals_key = schema.texts("goals", wanted, "Columns to make small or large");
+  schema.apply(settings, top);
+  if (wanted.empty() || wanted.size() > 2) schema.refuse("goals", "takes one goal, or two for a Pareto front");
+  for (const std::string& text : wanted) {
+    keys.goals.push_back(Goal::parse(text, (goals_key.given != nullptr ? goals_key.given->origin : top) + ": goals"));
+  }
+  return keys;
+}
+
 }  // namespace
 
 Goal Goal::parse(const std::string& text, const std::string& origin) {
@@ -50,36 +79,23 @@ Sweep::Sweep(const std::filesystem::path& path) : title(path.stem()), folder_(pa
   const YAML::Node paired = take_node(file.root, "paired");
   const YAML::Node fixed = take_node(file.root, "set");
 
-  Count version = kInputVersion;
-  Count samples = 0;
-  Count seed = 1;
-  std::vector<std::string> wanted{"time_us"};
-  std::string taken;
-  Schema schema;
-  for (const char* key : {"workload", "axes", "paired", "set"}) schema.text(key, taken, "Listed for messages only");
-  schema.count("version", version, {1, kInputVersion}, "Of this format");
-  schema.text("title", title, "For the report");
-  schema.text("platform", taken, "In place of the workload's");
-  schema.count("samples", samples, {1, kMaxSweepPoints}, "Points drawn from the grid");
-  schema.count("seed", seed, {0, kMaxCount}, "Of the draw");
-  const Parameter& goals_key = schema.texts("goals", wanted, "Columns to make small or large");
   const Settings settings = file.flatten(file.root);
-  schema.apply(settings, top);
-  if (wanted.empty() || wanted.size() > 2) schema.refuse("goals", "takes one goal, or two for a Pareto front");
-  for (const std::string& text : wanted) {
-    goals.push_back(Goal::parse(text, (goals_key.given != nullptr ? goals_key.given->origin : top) + ": goals"));
-  }
+  const PlainKeys keys = read_plain_keys(settings, title, top);
+  title = keys.title;
+  goals = keys.goals;
+
   if (!fixed.IsNull()) fixed_ = file.flatten(fixed);
   if (settings.contains("platform")) fixed_["platform"] = settings.at("platform");
 
-  if (workload.IsNull()) schema.refuse("workload", "missing (a file, a list of files, or the workload's own keys)");
+  if (workload.IsNull())
+    throw InputError("{}: workload: missing (a file, a list of files, or the workload's own keys)", top);
   load_workloads(file, workload);
   if (!axes.IsNull()) {
     for (SweepAxis& axis : read_axes(file, axes)) add_dimension({std::move(axis)}, file.origin(axes));
   }
   for (const YAML::Node& group : one_or_many(paired)) add_dimension(read_axes(file, group), file.origin(group));
-  if (axes_.empty()) schema.refuse("axes", "missing (a map, as in `l2.ways: [8, 16]`)");
-  choose_cells(samples, seed, top);
+  if (axes_.empty()) throw InputError("{}: axes: missing (a map, as in `l2.ways: [8, 16]`)", top);
+  choose_cells(keys.samples, keys.seed, top);
 }
 
 void Sweep::load_workloads(const YamlFile& file, const YAML::Node& node) {

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "testbenches/common/text_table.h"
+#include "testbenches/sweep/magnitude.h"
 
 namespace atlasim {
 namespace {

@@ -6,7 +6,7 @@
 #include "testbenches/common/process_pool.h"
 #include "testbenches/common/text_table.h"
 #include "testbenches/report/figures.h"
-#include "testbenches/sweep/axis.h"
+#include "testbenches/sweep/magnitude.h"
 
 namespace atlasim {
 namespace {

@@ -20,6 +20,18 @@ std::pair<double, std::string> number_and_unit(const std::string& text) {
           space == std::string::npos ? "" : text.substr(space)};
 }
 
+/// The number and the unit that a parameter has on the workload's platform.
+std::pair<double, std::string> value_on_platform(const ExperimentInput& input, const std::string& name,
+                                                 const std::string& origin) {
+  const Experiment experiment(input);
+  for (const Parameter& known : experiment.platform().schema().parameters()) {
+    if (!boost::iequals(known.name, name)) continue;
+    const Setting value = known.print();
+    if (value.items.size() == 1 && std::isdigit(value.items[0][0]) != 0) return number_and_unit(value.items[0]);
+  }
+  throw InputError("{}: {} is not a platform parameter that takes a number", origin, name);
+}
+
 }  // namespace
 
 double Fit::FreeParameter::rounded(double number) const {
@@ -59,23 +71,14 @@ Fit::Fit(const std::filesystem::path& path, const Settings& overrides) {
   std::erase_if(cases_, [&](const Case& each) { return matches_any(each.name, skipped); });
   if (cases_.empty()) schema.refuse("skip", "leaves no case");
 
-  const auto value_in = [&](const Settings& layer, const std::string& name) {
-    ExperimentInput input = cases_[0].input;
-    overlay(input.overrides, layer);
-    const Experiment experiment(input);
-    for (const Parameter& known : experiment.platform().schema().parameters()) {
-      if (!boost::iequals(known.name, name)) continue;
-      const Setting value = known.print();
-      if (value.items.size() == 1 && std::isdigit(value.items[0][0]) != 0) return number_and_unit(value.items[0]);
-    }
-    throw InputError("{}: {} is not a platform parameter that takes a number",
-                     layer.empty() ? file.name : layer.begin()->second.origin, name);
-  };
   for (std::size_t i = 0; i < parameters_.size(); ++i) {
     FreeParameter& parameter = parameters_[i];
     const std::string key = fmt::format("parameters.{}.prior", i);
-    const auto [prior, unit] = value_in({{parameter.name, settings.at(key)}}, parameter.name);
-    std::tie(parameter.value, parameter.unit) = value_in({}, parameter.name);
+    ExperimentInput input = cases_[0].input;
+    overlay(input.overrides, {{parameter.name, settings.at(key)}});
+    const auto [prior, unit] = value_on_platform(input, parameter.name, settings.at(key).origin);
+    std::tie(parameter.value, parameter.unit) =
+        value_on_platform(cases_[0].input, parameter.name, settings.at(key).origin);
     parameter.prior = prior;
     if (unit != parameter.unit || prior <= 0 || parameter.value <= 0) {
       schema.refuse(key, "must be above 0 and in the unit of the present value, {}{}, which must be above 0 too",
