@@ -35,8 +35,9 @@ bool is_first_of_its_kind(const std::string& name) {
 std::string family_of(const std::string& name) {
   std::vector<std::string> parts = name_parts(name);
   for (std::string& part : parts) {
-    if (const std::size_t position = number_position(part); position < part.size())
+    if (const std::size_t position = number_position(part); position < part.size()) {
       part = part.substr(0, position) + '*';
+    }
   }
   return boost::join(parts, ".");
 }

@@ -34,8 +34,9 @@ VcdWriter open_vcd(const std::filesystem::path& path, std::span<const Wave> wave
   std::set<std::string> legends;
   for (const Wave& wave : waves) {
     variables.push_back({wave.name, wave.width()});
-    if (!wave.labels.empty())
+    if (!wave.labels.empty()) {
       legends.insert(fmt::format("{} from 0: {}", family_of(wave.name), fmt::join(wave.labels, " ")));
+    }
   }
   return {path, variables, std::vector(legends.begin(), legends.end())};
 }

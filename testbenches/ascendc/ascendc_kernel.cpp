@@ -59,8 +59,9 @@ class AscendcKernel final : public Kernel {
     for (const Tensor& tensor : tensors) bytes += tensor.bytes;
     needs_values_ |= build_.reads_values();
     has_outputs_ = std::ranges::any_of(arguments_.tensors, &TensorArgument::is_output);
-    if (data_ == Choice::no && (needs_values_ || has_outputs_))
+    if (data_ == Choice::no && (needs_values_ || has_outputs_)) {
       schema.refuse("data", "cannot be false: values are read, saved or checked");
+    }
     has_data_ = needs_values_ || has_outputs_ || data_ == Choice::yes ||
                 (data_ == Choice::automatic && bytes <= kAlwaysDataBytes);
   }
@@ -123,8 +124,9 @@ class AscendcKernel final : public Kernel {
         fmt::format("the source defines {}",
                     names.empty() ? "no __global__ function itself" : fmt::to_string(fmt::join(names, ", ")));
     if (entry_.empty()) schema.refuse("entry", "missing; {}", defined);
-    if (!main_arguments_.empty())
+    if (!main_arguments_.empty()) {
       schema.refuse("main_arguments", "main is not run when the workload gives arguments or blocks");
+    }
     choose_cores(source().find(entry_));
     core_ = kCoresNames[static_cast<std::size_t>(launcher_->cores)];
     launcher_->request.blocks = blocks_ = blocks_ == 0 ? launcher_->groups() : blocks_;
@@ -140,10 +142,12 @@ class AscendcKernel final : public Kernel {
     }
     Count count = 0;
     while (parameters[count].kind != device::Signature::Kind::end) ++count;
-    if (count != arguments_.all.size())
+    if (count != arguments_.all.size()) {
       schema.refuse("arguments", "{} takes {} arguments, and there are {}", entry_, count, arguments_.all.size());
-    for (const auto& argument : arguments_.all)
+    }
+    for (const auto& argument : arguments_.all) {
       values_.push_back(argument->bind(schema, *parameters++, launcher_->memory));
+    }
     bind(values_.data());
   }
 
@@ -184,8 +188,9 @@ class AscendcKernel final : public Kernel {
   }
 
   void resolve_main(const Schema& schema) {
-    if (!entry_.empty() && !source().entries().empty() && source().find(entry_) == nullptr)
+    if (!entry_.empty() && !source().entries().empty() && source().find(entry_) == nullptr) {
       schema.refuse("entry", "the source defines no such kernel");
+    }
     choose_cores(source().entries().empty() ? nullptr : &source().entries().front());
     build_.surround("", true, exported("void* atlasim_main() { return (void*)&main; }"));
     std::vector<std::string> words{build_.source_path};
@@ -218,8 +223,9 @@ class AscendcKernel final : public Kernel {
 
   /// Takes a launch from `main` as the next to run.
   void accept(const HostProgram::Request& request) {
-    if (request.blocks == 0 || request.blocks > kMaxBlocks)
+    if (request.blocks == 0 || request.blocks > kMaxBlocks) {
       throw WorkloadFault("main launches {} blocks; allowed: 1 to {}", request.blocks, kMaxBlocks);
+    }
     launcher_->request = request;
     // What stands before `<<<` may be a pointer, whose name says nothing of the kernel.
     const Entry* entry = source().find(exported_name(request.launch.kernel));
@@ -228,8 +234,9 @@ class AscendcKernel final : public Kernel {
     for (const CoreKind kind : launcher_->kinds()) {
       launcher_->kernels[kind] =
           kind == main_kind_ ? request.launch.kernel : build_.library(kind).counterpart(request.launch.kernel);
-      if (launcher_->kernels[kind] == nullptr)
+      if (launcher_->kernels[kind] == nullptr) {
         throw WorkloadFault("{} cannot be found for the {} cores: is it static?", request.launch.name, name_of(kind));
+      }
     }
   }
 

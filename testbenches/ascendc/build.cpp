@@ -17,8 +17,9 @@ void Build::resolve(const Schema& schema, const std::filesystem::path& folder, d
     if (!std::filesystem::is_regular_file(path)) schema.refuse("headers", "{} is not a file", path);
   }
   for (const std::string& define : defines) {
-    if (!is_identifier(define.substr(0, define.find_first_of("=("))))
+    if (!is_identifier(define.substr(0, define.find_first_of("=(")))) {
       schema.refuse("defines", "'{}' is not NAME or NAME=VALUE", define);
+    }
   }
   try {
     source_.emplace(source_path);

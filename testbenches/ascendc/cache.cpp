@@ -58,8 +58,9 @@ std::string environment(const char* name) {
 std::string digest(std::string_view text) { return fmt::format("{:016x}", std::hash<std::string_view>{}(text)); }
 
 fs::path cache_folder() {
-  if (const std::string folder = environment("XDG_CACHE_HOME"); !folder.empty())
+  if (const std::string folder = environment("XDG_CACHE_HOME"); !folder.empty()) {
     return fs::absolute(folder) / "atlasim";
+  }
   const passwd* user = getpwuid(getuid());
   const std::string home = environment("HOME");
   return fs::absolute(home.empty() && user != nullptr ? user->pw_dir : home) / ".cache/atlasim";

@@ -77,8 +77,9 @@ std::string dependencies(std::string rule, const fs::path& generated) {
 fs::path library_name(const fs::path& stem, const std::string& files) {
   std::string digests;
   std::istringstream stream(files);
-  for (std::string file; std::getline(stream, file);)
+  for (std::string file; std::getline(stream, file);) {
     digests += fs::exists(file) ? digest(read_file(file, kMaxIncludedBytes)) : "?";
+  }
   return fmt::format("{}-{}.so", stem.string(), digest(digests));
 }
 

@@ -36,8 +36,9 @@ std::optional<Crash> CrashGuard::run(const std::function<void()>& code) {
     struct sigaction action {};
     action.sa_sigaction = on_signal;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
-    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
+    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) {
       sigaction(signal, &action, &earlier_actions[signal]);
+    }
   }
   if (sigsetjmp(landing_, 0) != 0) {
     leave();

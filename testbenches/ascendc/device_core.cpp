@@ -42,8 +42,9 @@ DeviceCore::DeviceCore(Grid& grid, Program& program, const Library& library, Cou
   sub_block = static_cast<std::int64_t>(number) % vectors_per_block;
   is_mix = grid.cubes > 0 && grid.vectors > 0;
   workspace = grid.workspace;
-  for (std::size_t i = 0; i < kBuffers; ++i)
+  for (std::size_t i = 0; i < kBuffers; ++i) {
     memory[i] = buffers_.emplace_back(program.config().buffer_sizes[i]).start();
+  }
 }
 
 void DeviceCore::enter() {
@@ -242,8 +243,9 @@ void DeviceCore::touch(At at, const Place& place, bool is_write) {
   // Huawei's compiler adds the flags that the scalar unit needs, and kernels rely on it.
   for (const Pipe pipe : {Pipe::mte2, Pipe::vector, Pipe::fixpipe, Pipe::mte3}) {
     const Span used = unsynchronised_[index(pipe)];
-    if (element.offset < used.end && element.end() > used.begin && (is_write || pipe != Pipe::mte3))
+    if (element.offset < used.end && element.end() > used.begin && (is_write || pipe != Pipe::mte3)) {
       order(pipe, Pipe::scalar);
+    }
   }
   program_.touch(element, is_write);
   if (!is_write && !grid_.first_value_read) grid_.first_value_read = program_.where();

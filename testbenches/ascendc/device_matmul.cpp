@@ -11,9 +11,10 @@ namespace {
 device::Rows stored_rows(const device::Matrix& matrix, Count rows, Count columns) {
   const Bytes element = facts(matrix.type).bytes;
   if (matrix.is_transposed) std::swap(rows, columns);
-  if (matrix.is_fractal)
+  if (matrix.is_fractal) {
     return {matrix.start, matrix.skips_l2, rows * kStripBytes, ceil_div(columns * element, kStripBytes),
             matrix.pitch * kStripBytes};
+  }
   return {matrix.start, matrix.skips_l2, columns * element, rows, matrix.pitch * element};
 }
 
@@ -45,8 +46,9 @@ void DeviceCore::run_matmul(const device::MatmulJob& job) {
   plan.tiling.single_m = job.m;
   plan.tiling.single_n = job.n;
   plan.choose_tiling(program_.config(), 1);
-  if (const auto objection = plan.objection(program_.config()))
+  if (const auto objection = plan.objection(program_.config())) {
     fault(fmt::format("Matmul: {}: {}", objection->key, objection->reason));
+  }
 
   const auto operand = [this](const device::Matrix& matrix, Count rows, Count columns, bool is_write) {
     const Transfer whole = transfer(stored_rows(matrix, rows, columns), is_write);
@@ -97,8 +99,9 @@ void DeviceCore::serve_matmuls(At at) {
 char* DeviceCore::staging(At at, unsigned slot, Size bytes) {
   const Call call(*this, at);
   Allocation*& space = staging_.at(slot);
-  if (space == nullptr || space->bytes < bytes)
+  if (space == nullptr || space->bytes < bytes) {
     space = &grid_.memory.allocate("Matmul's workspace", std::max(bytes, kMiB));
+  }
   return space->start();
 }
 

@@ -80,8 +80,9 @@ void DeviceCore::drain_flags() {
       Ids& held = ids_[index(from)][index(to)];
       held.taken &= ~held.posted;
       held.set &= ~held.posted;
-      for (; held.posted != 0; held.posted &= held.posted - 1)
+      for (; held.posted != 0; held.posted &= held.posted - 1) {
         program_.wait_flag(from, to, std::countr_zero(held.posted));
+      }
     }
   }
 }
@@ -104,8 +105,9 @@ void DeviceCore::barrier(At at, Unit unit) {
 void DeviceCore::sync_all(At at, bool vectors_only) {
   if (is_mix && vectors_only && is_cube()) return;
   const Call call(*this, at);
-  if (grid_.blocks > grid_.groups)
+  if (grid_.blocks > grid_.groups) {
     fault(fmt::format("SyncAll needs all {} blocks to run at once, and only {} can", grid_.blocks, grid_.groups));
+  }
   const Count vectors = grid_.groups * grid_.vectors;
   const bool has_cubes = !is_mix || !vectors_only;
   const Count cores = vectors + (has_cubes ? grid_.groups * grid_.cubes : 0);
@@ -120,8 +122,9 @@ void DeviceCore::sync_all(At at, bool vectors_only) {
 
 void DeviceCore::signal(At at, unsigned mode, Unit unit, unsigned id) {
   const Call call(*this, at);
-  if (id >= kCrossCoreIds || mode > 2 || unit == Unit::all)
+  if (id >= kCrossCoreIds || mode > 2 || unit == Unit::all) {
     fault("CrossCoreSetFlag takes a mode of 0 to 2, one pipe, and an id of 0 to 15");
+  }
   if (mode != 0 && (grid_.vectors == 0 || (mode == 1 && is_cube()) || (mode == 2 && !is_mix))) {
     fault(fmt::format("CrossCoreSetFlag in mode {} needs `core: mix`, and in mode 1 a vector core", mode));
   }

@@ -70,8 +70,9 @@ Bytes GlobalMemory::compare_with(Chip& chip) const {
 Address address_on(Chip& chip, Allocation& allocation) {
   if (allocation.tensor != nullptr) return allocation.tensor->address;
   if (!allocation.address) allocation.address = chip.context.pages.allocate(allocation.usable_bytes(), Placement::die0);
-  if (!allocation.address)
+  if (!allocation.address) {
     throw WorkloadFault("{}, of {} B, does not fit in memory", allocation.name, allocation.bytes);
+  }
   return *allocation.address;
 }
 

@@ -20,8 +20,9 @@ Count Launcher::groups() const { return cores == Cores::vector ? host.vector_cor
 void Launcher::start(Chip& chip, Build& build, bool has_data) {
   if (chip.context.carries_data) {
     for (Allocation& allocation : memory.allocations()) {
-      if (allocation.has_contents)
+      if (allocation.has_contents) {
         chip.write(address_on(chip, allocation), std::as_bytes(std::span(allocation.start(), allocation.bytes)));
+      }
     }
   }
   Grid& grid = grid_.emplace(chip, memory, host);

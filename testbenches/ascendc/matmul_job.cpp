@@ -35,8 +35,9 @@ void complete_tiling(device::MatmulJob& job, const CoreConfig& core, Count cores
   // A kernel takes one rectangle on each core, so the shares are settled first: those that load least.
   const auto shares = [cores](Count given, Count whole, Count base) {
     std::set<Count> sizes;
-    for (Count parts = 1; parts <= cores; ++parts)
+    for (Count parts = 1; parts <= cores; ++parts) {
       sizes.insert(std::min(whole, round_up(ceil_div(whole, parts), std::max(base, kFractalRows))));
+    }
     return given != 0 ? std::set{given} : sizes;
   };
   std::tuple best{kNever, kNever, kNever};

@@ -26,8 +26,9 @@ std::vector<double> unpack(Type type, const char* elements, Count rows, Count co
     for (Count start = 0; start < length; start += run) {
       const Count count = std::min(run, length - start);
       decode_run(type, elements, is_transposed ? place(start, line) : place(line, start), values.data(), count);
-      for (Count i = 0; i < count; ++i)
+      for (Count i = 0; i < count; ++i) {
         matrix[is_transposed ? (start + i) * columns + line : line * columns + start + i] = values[i];
+      }
     }
   }
   return matrix;

@@ -110,10 +110,12 @@ void Source::add_function(Span head, Span body) {
 }
 
 std::optional<Cores> Source::cores_of(Span head, Span body) const {
-  if (has(head, "__vector__") || has(body, "KERNEL_TYPE_AIV_ONLY") || has(body, "KERNEL_TYPE_MIX_AIV_1_0"))
+  if (has(head, "__vector__") || has(body, "KERNEL_TYPE_AIV_ONLY") || has(body, "KERNEL_TYPE_MIX_AIV_1_0")) {
     return Cores::vector;
-  if (has(head, "__cube__") || has(body, "KERNEL_TYPE_AIC_ONLY") || has(body, "KERNEL_TYPE_MIX_AIC_1_0"))
+  }
+  if (has(head, "__cube__") || has(body, "KERNEL_TYPE_AIC_ONLY") || has(body, "KERNEL_TYPE_MIX_AIC_1_0")) {
     return Cores::cube;
+  }
   if (has(body, "KERNEL_TYPE_MIX_AIC_1_1")) return Cores::mix_1_1;
   for (std::size_t at = head.begin; at + 4 < head.end; ++at) {
     if (tokens_[at] != "__mix__") continue;
@@ -123,8 +125,9 @@ std::optional<Cores> Source::cores_of(Span head, Span body) const {
   if (has(body, "KERNEL_TYPE_MIX_AIC_1_2")) return Cores::mix;
   // With no qualifier, Huawei's compiler goes by the instructions that a kernel holds.
   const Span all{0, tokens_.size()};
-  if (has(all, "REGIST_MATMUL_OBJ"))
+  if (has(all, "REGIST_MATMUL_OBJ")) {
     return text_.find("define ASCENDC_CUBE_ONLY") != std::string::npos ? Cores::cube : Cores::mix;
+  }
   if (has(all, "Mmad")) return has(all, "ASCEND_IS_AIV") && has(all, "ASCEND_IS_AIC") ? Cores::mix : Cores::cube;
   return std::nullopt;
 }

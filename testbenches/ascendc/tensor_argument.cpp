@@ -75,20 +75,23 @@ void TensorArgument::resolve_file(const Schema& schema, const std::filesystem::p
   if (shape_.empty()) shape_ = file.type ? file.shape : std::vector{file.bytes / facts(type_).bytes};
   long double bytes = facts(type_).bytes;
   for (const Count size : shape_) bytes *= size;
-  if (bytes != file.bytes || file.bytes == 0)
+  if (bytes != file.bytes || file.bytes == 0) {
     schema.refuse(key_ + key, "{} holds {} B of elements, and the tensor {:.0f} B", path, file.bytes, bytes);
+  }
   bytes_ = file.bytes;
 }
 
 void TensorArgument::resolve_size(const Schema& schema) {
   if (shape_.empty() && !values_.empty()) shape_ = {values_.size()};
-  if (bytes_ == 0 && !schema.is_given(key_ + ".dtype"))
+  if (bytes_ == 0 && !schema.is_given(key_ + ".dtype")) {
     schema.refuse(key_, "needs a dtype: {}", fmt::join(kTypeNames, ", "));
+  }
   if (shape_.empty()) schema.refuse(key_, "needs a shape");
   bytes_ = facts(type_).bytes;
   for (const Count size : shape_) {
-    if (size > kMaxTensorBytes / bytes_)
+    if (size > kMaxTensorBytes / bytes_) {
       schema.refuse(key_ + ".shape", "is larger than {} GiB", kMaxTensorBytes / kGiB);
+    }
     bytes_ *= size;
   }
 }
@@ -118,8 +121,9 @@ std::string TensorArgument::preamble(const TilingUse& /*use*/) const {
 
 device::Argument TensorArgument::bind(const Schema& schema, const device::Signature& parameter, GlobalMemory& memory) {
   refuse_struct(schema, parameter);
-  if (parameter.kind != device::Signature::Kind::pointer)
+  if (parameter.kind != device::Signature::Kind::pointer) {
     schema.refuse(key_, "is a tensor, but the parameter is a number");
+  }
   // A name that comes again is the same memory, for a kernel that works in place.
   const auto earlier = std::ranges::find(memory.allocations(), tensor_, &Allocation::tensor);
   allocation_ = earlier != memory.allocations().end() ? &*earlier : &memory.allocate(name_, bytes_);
@@ -163,8 +167,9 @@ Bytes TensorArgument::check() const {
 }
 
 void TensorArgument::save(const std::filesystem::path& folder) const {
-  if (!save_.empty() && !folder.empty())
+  if (!save_.empty() && !folder.empty()) {
     TensorFile::write(folder / save_, type_, shape_, {allocation_->start(), bytes_});
+  }
 }
 
 }  // namespace atlasim::ascendc

@@ -45,11 +45,13 @@ TensorFile TensorFile::inspect(const std::filesystem::path& path) {
 
   const std::string type = numpy_field(header, "descr", '\'', '\'');
   for (std::size_t i = 0; i < kTypeNames.size(); ++i) {
-    if (type.size() == 3 && type[0] != '>' && type.ends_with(facts(static_cast<Type>(i)).in_numpy))
+    if (type.size() == 3 && type[0] != '>' && type.ends_with(facts(static_cast<Type>(i)).in_numpy)) {
       file.type = static_cast<Type>(i);
+    }
   }
-  if (!file.type)
+  if (!file.type) {
     throw InputError("{} holds '{}'; allowed, little-endian: {}", path.string(), type, fmt::join(kTypeNames, ", "));
+  }
   if (boost::contains(numpy_field(header, "fortran_order", ':', ','), "True")) {
     throw InputError("{} is in Fortran order; save it with numpy.ascontiguousarray", path.string());
   }

@@ -42,13 +42,15 @@ void TilingArgument::resolve(const Schema& schema, const std::filesystem::path& 
   for (const auto& [name, field] : fields_) {
     std::vector<std::string> parts;
     boost::split(parts, name, boost::is_any_of("."));
-    if (!std::ranges::all_of(parts, is_identifier))
+    if (!std::ranges::all_of(parts, is_identifier)) {
       schema.refuse(key_ + ".tiling." + name, "is not the name of a field");
+    }
     if (field.items.empty()) schema.refuse(key_ + ".tiling." + name, "is an empty list");
   }
   if (!own_type_.empty() && !declared_type_.empty()) schema.refuse(key_ + ".declare", "cannot go with `type`");
-  if (!declared_type_.empty() && !is_identifier(declared_type_))
+  if (!declared_type_.empty() && !is_identifier(declared_type_)) {
     schema.refuse(key_ + ".declare", "must be a plain name");
+  }
 }
 
 /// The declarations of the fields under `prefix`. A group with a matmul's shape in it is a TCubeTiling.
@@ -75,8 +77,9 @@ std::string TilingArgument::struct_name(const TilingUse& use) const {
   if (!own_type_.empty()) return own_type_;
   if (!declared_type_.empty()) return declared_type_;
   if (!use.registered.empty()) return use.registered;
-  if (fields_.contains("Ka") && fields_.contains("M") && fields_.contains("N") && !use.gets_tiling_data)
+  if (fields_.contains("Ka") && fields_.contains("M") && fields_.contains("N") && !use.gets_tiling_data) {
     return "TCubeTiling";
+  }
   // Fields are in no particular order, so a struct of ours will not do for a kernel that reads the bytes its own way.
   return use.gets_tiling_data ? kUnnamedTiling : "void";
 }
@@ -90,8 +93,9 @@ std::string TilingArgument::preamble(const TilingUse& use) const {
 
 std::string TilingArgument::binding(const TilingUse& use) const {
   std::string statements;
-  if (struct_name(use) == kUnnamedTiling)
+  if (struct_name(use) == kUnnamedTiling) {
     statements = blame(fields_.begin()->second.origin) + "ATLASIM_REQUIRE_OWN_GET_TILING_DATA;";
+  }
   std::set<std::string> groups{""};
   for (const auto& [path, field] : fields_) {
     statements += blame(field.origin);

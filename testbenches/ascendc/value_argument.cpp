@@ -13,8 +13,9 @@ device::Argument ValueArgument::bind(const Schema& schema, const device::Signatu
   using enum device::Signature::Kind;
   refuse_struct(schema, parameter);
   if (parameter.kind == pointer) {
-    if (value_ != "0" && value_ != "nullptr")
+    if (value_ != "0" && value_ != "nullptr") {
       schema.refuse(key_, "the parameter is a pointer: give a tensor, a tiling or nullptr");
+    }
     return {};
   }
   const auto number = number_in(value_);

@@ -14,8 +14,9 @@ std::string read_file(const fs::path& path, Bytes limit) {
   if (error) throw InputError("{} cannot be read: {}", path.string(), error.message());
   if (bytes > limit) throw InputError("{} is larger than {} MiB", path.string(), limit / kMiB);
   std::string text(bytes, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text)))
+  if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text))) {
     throw InputError("{} cannot be read", path.string());
+  }
   return text;
 }
 

@@ -52,8 +52,9 @@ Experiment::Experiment(ExperimentInput input) {
 }
 
 void declare_common_keys(Schema& schema, Kernel& kernel, const KernelSetting& setting) {
-  if (kernel.tensors.size() >= kTensorIds)
+  if (kernel.tensors.size() >= kTensorIds) {
     throw InputError("{}: at most {} tensors are allowed", kernel.origin, kTensorIds - 1);
+  }
   schema.count("dies", kernel.dies, {1, 2}, "Dies whose cores take part");
   schema.count("warmup_passes", kernel.warmup_passes, {0, 1000},
                "Passes that run first, left out of all times and counters");
@@ -73,8 +74,9 @@ void Experiment::check_dies() {
   for (Tensor& tensor : kernel_->tensors) {
     const std::string key = "placement." + tensor.name;
     if (!schema_.is_given(key) && kernel_->dies == 2) tensor.placement = Placement::split;
-    if (tensor.placement != Placement::die0 && dies == 1)
+    if (tensor.placement != Placement::die0 && dies == 1) {
       schema_.refuse(key, "the platform has one die; atlas-a3 has two");
+    }
   }
 }
 

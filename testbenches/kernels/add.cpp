@@ -31,8 +31,9 @@ class AddKernel : public Kernel {
   void resolve(const Schema& schema, const PlatformConfig& platform) override {
     extent_ = resolve_extent(schema, "shape", shape_);
     if (x_columns_ == 0) x_columns_ = extent_.columns;
-    if (extent_.columns % x_columns_ != 0)
+    if (extent_.columns % x_columns_ != 0) {
       schema.refuse("x_columns", "must divide the {} columns of y", extent_.columns);
+    }
     const Count banded = grid_.empty() ? 0 : grid_[0] * grid_[1];
     if (cores_ == 0) cores_ = banded;
     resolve_cores(schema, platform, dies, CoreKind::vector, cores_);

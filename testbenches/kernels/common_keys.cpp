@@ -24,8 +24,9 @@ Extent resolve_extent(const Schema& schema, const std::string& key, const std::v
 
 void resolve_cores(const Schema& schema, const PlatformConfig& platform, Count dies, CoreKind kind, Count& cores) {
   const bool uses_sms = platform.family == Family::gpu && kind == CoreKind::vector;
-  if (platform.family != Family::atlas && !uses_sms)
+  if (platform.family != Family::atlas && !uses_sms) {
     schema.refuse("kernel", "needs AI Cores, which only the Atlas platforms have");
+  }
   const Count available = uses_sms ? platform.gpu.sms : dies * platform.core.cores(kind);
   if (cores == 0) cores = available;
   if (cores > available) {

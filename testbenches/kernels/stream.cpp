@@ -36,8 +36,9 @@ class StreamKernel : public Kernel {
     resolve_cores(schema, platform, dies, engine_, cores_);
     if (is_atomic_ && op_ == StreamOp::read) schema.refuse("atomic", "needs stores: `op: write` or `op: copy`");
     if (is_atomic_) z_.atomic = Atomic::add;
-    if (nd2nz_ && (engine_ != CoreKind::cube || op_ != StreamOp::read))
+    if (nd2nz_ && (engine_ != CoreKind::cube || op_ != StreamOp::read)) {
       schema.refuse("nd2nz", "needs `engine: cube` and `op: read`");
+    }
     if (slices_ > extent_.columns) schema.refuse("column_slices", "exceeds the {} columns", extent_.columns);
 
     const Count buffers = op_ == StreamOp::copy ? 2 : 1;
@@ -136,10 +137,12 @@ class StreamKernel : public Kernel {
             co_yield WarpOp::load(x_.rows(offset, rows, row_bytes, pitch()), LoadPath::cg, registers.data());
             co_yield WarpOp::wait();
           }
-          if (with_data && op_ != StreamOp::copy)
+          if (with_data && op_ != StreamOp::copy) {
             check_or_make(offset, row_bytes, {registers.data(), rows * row_bytes});
-          if (op_ != StreamOp::read)
+          }
+          if (op_ != StreamOp::read) {
             co_yield WarpOp::store(z_.rows(offset, rows, row_bytes, pitch()), registers.data());
+          }
         }
       }
     }

@@ -28,8 +28,9 @@ class Walk final : public Kernel {
     resolve_cores(schema, platform, dies, CoreKind::vector, cores_);
     planned_reads = x_.bytes * passes_ * (share_ == WalkShare::pairs ? 2 : 1);
     x_.type = DataType::int8;
-    if (platform.family == Family::atlas)
+    if (platform.family == Family::atlas) {
       require_fit(schema, "kernel", platform.core, Buffer::ub, kWalkChunk, "chunks");
+    }
     if (share_ == WalkShare::contiguous) return;
     if (platform.l2.halves == 1) {
       if (share_ != WalkShare::near) schema.refuse("share", "needs an L2 with two halves");

@@ -135,8 +135,9 @@ std::vector<Advice> advise(const Json& result, Count dies, Count warmup_passes) 
   const double capacity = figure(result, "l2.capacity_bytes") * static_cast<double>(dies);
   const std::vector<TensorUse> uses = tensor_uses(result);
   for (const TensorUse& use : uses) {
-    if (capacity > 0 && use.is_refetched())
+    if (capacity > 0 && use.is_refetched()) {
       add(advise_on_refetch(use, uses, capacity, figure(result, "l2.dirty_bytes_at_end"), warmup_passes > 0));
+    }
   }
   add(advise_on_overlap(result));
   add(advise_on_launch(result));

@@ -63,8 +63,9 @@ Comparison::Comparison(const std::vector<std::string>& folders) : names_(folders
       is_model_.push_back(true);
     } else {
       const Figures profile = read_msprof(folder);
-      if (profile.empty())
+      if (profile.empty()) {
         throw InputError("{}: has neither result.json nor msprof's OpBasicInfo.csv", folder.string());
+      }
       enter(results_, profile);
       is_model_.push_back(false);
     }
@@ -100,8 +101,9 @@ std::string Comparison::text(bool shows_all) const {
   };
   rows[0] = names_;
   rows[0].insert(rows[0].begin(), "");
-  if (std::ranges::count(is_model_, true) > 1)
+  if (std::ranges::count(is_model_, true) > 1) {
     rows.push_back({inputs_.empty() ? "THE INPUTS ARE THE SAME" : "INPUTS THAT DIFFER"});
+  }
   for (std::size_t shown = 0; const auto& [name, values] : inputs_.items()) {
     if (!shows_all && shown++ == kMaxInputsShown) {
       rows.push_back({fmt::format("and {} more, with --all", inputs_.size() - kMaxInputsShown)});

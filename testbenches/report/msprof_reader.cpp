@@ -157,8 +157,9 @@ Figures read_msprof(const std::filesystem::path& folder) {
   MsprofColumns columns;
   columns.read(launches.front(), "Task Duration(us)");
   for (const MsprofFile& file : kMsprofCoreFiles) {
-    for (const auto& path : find_msprof_files(launches.front().parent_path(), file.name))
+    for (const auto& path : find_msprof_files(launches.front().parent_path(), file.name)) {
       columns.read(path, "block_id");
+    }
   }
   return msprof_figures(columns);
 }

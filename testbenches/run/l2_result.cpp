@@ -66,8 +66,9 @@ double hit_rate(const BytesByServed& bytes) {
 Json l2_result(const Chip& chip, Cycle elapsed, Json& utilisation) {
   const BytesByServed reads = l2_reads(chip);
   Json l2{{"read_hit_rate", hit_rate(reads)}};
-  for (std::size_t served = 0; served < reads.size(); ++served)
+  for (std::size_t served = 0; served < reads.size(); ++served) {
     l2[fmt::format("{}_bytes", kServedNames[served])] = reads[served];
+  }
   l2["write_bytes"] = l2_writes(chip);
   l2["write_hit_bytes"] = l2_total(chip, &CacheCounters::write_hit_bytes);
   l2["writeback_bytes"] = l2_total(chip, &CacheCounters::writeback_bytes);
@@ -78,8 +79,9 @@ Json l2_result(const Chip& chip, Cycle elapsed, Json& utilisation) {
     for (const CacheBank& bank : die.l2->banks) {
       dirty += bank.dirty_bytes();
       loads.push_back(note_use(utilisation, "l2.banks", bank.bus().busy_cycles(), elapsed));
-      if (bank.atomic_unit().carried() > 0)
+      if (bank.atomic_unit().carried() > 0) {
         note_use(utilisation, "l2.atomics", bank.atomic_unit().busy_cycles(), elapsed);
+      }
     }
     if (!die.l2->link) continue;
     crossed += die.l2->link->carried();

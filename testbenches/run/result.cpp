@@ -60,8 +60,9 @@ Json make_result(const Chip& chip, const Experiment& experiment) {
   if (chip.config.has_l2()) result["l2"] = l2_result(chip, activity.elapsed, utilisation);
   if (chip.die_link) {
     result["die_link"]["bytes"] = chip.die_link->carried();
-    for (const Bus& bus : chip.die_link->buses())
+    for (const Bus& bus : chip.die_link->buses()) {
       note_use(utilisation, "die_link", bus.busy_cycles(), activity.elapsed);
+    }
   }
   result["dram"] = dram_result(chip, activity.elapsed);
   utilisation["dram.bus"] = 1 - result["dram"]["bus_time"]["idle"].get<double>();

@@ -46,8 +46,9 @@ Json simulate(const Experiment& experiment, const SimulationOptions& options) {
   experiment.place_tensors(chip->context.pages);
   kernel.attach(*chip);
   if (options.check_data) {
-    for (const CoreKind kind : {CoreKind::vector, CoreKind::cube})
+    for (const CoreKind kind : {CoreKind::vector, CoreKind::cube}) {
       std::ranges::for_each(chip->cores(kind), &AiCore::check_hazards);
+    }
   }
   chip->run();  // Ends elaboration, which debug transport needs.
 

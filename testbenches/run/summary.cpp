@@ -142,8 +142,9 @@ std::string summary(const Json& result, const Experiment& experiment) {
   const Json& dram = result["dram"];
   text += fmt::format("DRAM     {} read, {} written; {} of peak, {} row hits\n", as_size(dram["read_bytes"]),
                       as_size(dram["write_bytes"]), as_percent(dram["utilisation"]), as_percent(dram["row_hit_rate"]));
-  if (result.contains("check"))
+  if (result.contains("check")) {
     text += fmt::format("data     {} equal to the reference\n", as_size(result["check"]["compared_bytes"]));
+  }
   const std::string bottleneck = result["bottleneck"];
   return text + fmt::format("bottleneck: {}, busy {}{}\n", bottleneck, as_percent(result["utilisation"][bottleneck]),
                             explain_bottleneck(result));

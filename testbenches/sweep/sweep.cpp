@@ -72,8 +72,9 @@ Sweep::Sweep(const std::filesystem::path& path) : title(path.stem()), folder_(pa
   // This also refuses duplicate keys, and nesting or aliases past the limits.
   const Settings all = file.flatten(file.root);
   check_input_version(all);
-  if (all.contains("kernel"))
+  if (all.contains("kernel")) {
     throw InputError("{}: is a workload; a sweep names one under `workload:`, and has `axes:`", top);
+  }
   const YAML::Node workload = take_node(file.root, "workload");
   const YAML::Node axes = take_node(file.root, "axes");
   const YAML::Node paired = take_node(file.root, "paired");
@@ -87,8 +88,9 @@ Sweep::Sweep(const std::filesystem::path& path) : title(path.stem()), folder_(pa
   if (!fixed.IsNull()) fixed_ = file.flatten(fixed);
   if (settings.contains("platform")) fixed_["platform"] = settings.at("platform");
 
-  if (workload.IsNull())
+  if (workload.IsNull()) {
     throw InputError("{}: workload: missing (a file, a list of files, or the workload's own keys)", top);
+  }
   load_workloads(file, workload);
   if (!axes.IsNull()) {
     for (SweepAxis& axis : read_axes(file, axes)) add_dimension({std::move(axis)}, file.origin(axes));

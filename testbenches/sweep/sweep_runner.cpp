@@ -69,8 +69,9 @@ PointRecord run_point(const Sweep& sweep, Count point, const SweepRunner& runner
     const std::optional<PointRecord> stored = stored_record(folder);
     if (stored && stored->fingerprint == fingerprint) return *stored;
     // Whether another build's point is out of date cannot be told without running it.
-    if (runner.only_collects)
+    if (runner.only_collects) {
       return stored && !stored->fingerprint.starts_with(program) ? *stored : ended_as("failed", "not run yet");
+    }
 
     remove(folder / "point.json");
     remove(folder / kResultFile);
@@ -110,8 +111,9 @@ std::vector<PointOutcome> SweepRunner::run(const Sweep& sweep) const {
     if (!record.fingerprint.empty() && !record.fingerprint.starts_with(program)) ++foreign;
     progress.advance(record.was_run);
   });
-  if (foreign > 0)
+  if (foreign > 0) {
     fmt::print(stderr, "warning: {} point(s) are from another build of atlasim, and may be out of date\n", foreign);
+  }
   return outcomes;
 }
 

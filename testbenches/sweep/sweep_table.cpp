@@ -122,8 +122,9 @@ std::string SweepTable::describe(const Rows& rows) const {
   TextRows lines(rows.size() + 1);
   for (const std::size_t index : shown) {
     lines[0].push_back(short_heading(names_[index]));
-    for (std::size_t i = 0; i < rows.size(); ++i)
+    for (std::size_t i = 0; i < rows.size(); ++i) {
       lines[i + 1].push_back(short_text(names_[index], rows_[rows[i]][index]));
+    }
   }
   return aligned(lines);
 }

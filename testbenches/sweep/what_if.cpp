@@ -67,8 +67,9 @@ WhatIf::WhatIf(const ExperimentInput& input, const Experiment& baseline, const s
     Settings settings = improved(baseline.platform().schema(), improvement);
     const bool is_absent = (settings.contains("die_link.rate") && baseline.platform().config().dies == 1) ||
                            (settings.contains("l2.link_width") && baseline.platform().config().l2.halves == 1);
-    if (!settings.empty() && !is_absent)
+    if (!settings.empty() && !is_absent) {
       trials_.push_back({improvement.resource, std::move(settings), std::nullopt, ""});
+    }
   }
   const auto run_trial = [&](Count index) {
     ExperimentInput changed = input;

@@ -95,8 +95,9 @@ class RandomAccesses : public sc_core::sc_module {
     const std::span flat = std::span(flat_).subspan(access.bytes.begin, access.bytes.size());
     if (access.kind == Kind::read) access.expected.assign(flat.begin(), flat.end());
     if (access.kind == Kind::write) std::ranges::copy(transaction.storage, flat.begin());
-    if (access.kind == Kind::atomic)
+    if (access.kind == Kind::atomic) {
       combine(Atomic::add, DataType::int32, flat.data(), transaction.data(), flat.size());
+    }
     ports_[access.port].send(transaction, chip_.context.wheel.now());
   }
 

@@ -66,8 +66,9 @@ TEST_F(Mistakes, AKeyInTheWrongPlaceIsGivenItsRightOne) {
 TEST_F(Mistakes, SlipsOfNotationAreExplained) {
   scratch.write("tight.yaml", "kernel: add\ndtype:fp32\nshape: [4, 256]");
   expect_refusal("run tight.yaml", "(put a space after the colon in 'dtype:fp32')");
-  for (const std::string shape : {"4,256", "4x256", "(4, 256)"})
+  for (const std::string shape : {"4,256", "4x256", "(4, 256)"}) {
     expect_refusal("run add.yaml --set 'workload.shape=" + shape + "'", "a list goes in brackets");
+  }
   expect_refusal("run add.yaml --set l2.ways=", "--set: l2.ways: has no value");
   scratch.write("platform.yaml", "l2: {ways: 4}");
   expect_refusal("run add.yaml --platform platform.yaml", "platform.yaml:1: base: missing");

@@ -71,8 +71,9 @@ TEST(Dram, MatchesDramsim3) {
 TEST(Dram, MatchesRamulator) {
   for (const PeerResult& peer : kPeerResults) {
     Arguments options{"--platform", source_file("stimuli/platforms/hbm2-ramulator.yaml")};
-    if (peer.pattern == std::string("row-conflict"))
+    if (peer.pattern == std::string("row-conflict")) {
       options.insert(options.end(), {"--set", "workload.request_bytes=32"});
+    }
     EXPECT_NEAR(share_of_peak(peer.pattern, options) / peer.ramulator, 1, 0.1) << peer.pattern;
   }
 }

@@ -130,8 +130,9 @@ void access_at_random(OutsideInitiator& initiator, Bytes memory) {
 }
 
 TEST(Gateway, BehavesAsAnArrayOfBytes) {
-  for (const char* preset : {"atlas-a2", "atlas-a3", "h100", "hbm2-stack"})
+  for (const char* preset : {"atlas-a2", "atlas-a3", "h100", "hbm2-stack"}) {
     EXPECT_EQ(faults_on(preset, access_at_random), "") << preset;
+  }
 }
 
 TEST(Gateway, OverlapsRequests) {
@@ -165,8 +166,9 @@ TEST(Gateway, RefusesWhatLiesOutsideMemory) {
       initiator.socket->b_transport(payloads[0], delay);
       initiator.begin(payloads[1]);
       initiator.drain();
-      for (auto& payload : payloads)
+      for (auto& payload : payloads) {
         initiator.expect(payload.get_response_status() == status, payload.get_response_string());
+      }
       initiator.expect(initiator.socket->transport_dbg(payloads[0]) == (address < memory ? memory - address : 0),
                        "debug count");
     }

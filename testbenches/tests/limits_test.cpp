@@ -56,8 +56,9 @@ TEST(Limits, YamlOfAnySizeOrShapeIsRefusedQuickly) {
     EXPECT_CONTAINS(scratch.refusal(repeated("{a: ", 17) + "1" + repeated("}", 17)), "nested more than 16 deep");
     EXPECT_CONTAINS(scratch.refusal("a: &a {b: *a}"), "nested more than 16 deep");
     std::string laughs = "a0: &a0 [1, 1]\n";
-    for (int i = 1; i < 12; ++i)
+    for (int i = 1; i < 12; ++i) {
       laughs += fmt::format("a{0}: &a{0} [{1}]\n", i, repeated(fmt::format("*a{}, ", i - 1), 9));
+    }
     EXPECT_CONTAINS(scratch.refusal(laughs), "aliases expanded");
     EXPECT_CONTAINS(scratch.refusal("a: &a " + std::string(500'000, 'x') + "\nb: [" + repeated("*a,", 10'000) + "]"),
                     "aliases expanded");

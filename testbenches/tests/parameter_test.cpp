@@ -57,8 +57,9 @@ std::vector<std::string> other_values(const Parameter& parameter) {
   const std::string value = parameter.print().items.at(0);
   if (parameter.name == "dram.device") return {"hbm3"};
   std::vector<std::string> values;
-  if (std::isdigit(value[0]) == 0)
+  if (std::isdigit(value[0]) == 0) {
     return boost::split(values, parameter.allowed, boost::is_any_of(", "), boost::token_compress_on);
+  }
   std::size_t length = 0;
   const double number = std::stod(value, &length);
   for (const double other :
@@ -75,8 +76,9 @@ Json probe_result(const Probe& probe, const std::string& change) {
                 fmt::format("{{platform: {{base: {}, {}}}, {}}}", probe.base, probe.platform, probe.workload));
   const Outcome outcome = scratch.atlasim({"run", "w.yaml", "--out", "run", "--set", change});
   EXPECT_TRUE(outcome.status == 0 || outcome.status == 2) << change << ": " << outcome.err;
-  if (outcome.status != 0)
+  if (outcome.status != 0) {
     return outcome.err.find("overflows") == std::string::npos ? Json() : Json("a buffer overflows");
+  }
   Json result = Json::parse(read_text(scratch / "run/result.json")).flatten();
   for (const char* echo : {"/clock_mhz", "/l2/capacity_bytes", "/dram/peak_gb_per_s"}) result.erase(echo);
   return result;

@@ -61,8 +61,9 @@ TEST(Reports, TheTimelineAddsUpToTheResult) {
   const auto edges = timeline["edges_us"].get<std::vector<double>>();
   const auto total = [&](const char* name) {
     double sum = 0;
-    for (std::size_t i = 1; i < edges.size(); ++i)
+    for (std::size_t i = 1; i < edges.size(); ++i) {
       sum += timeline["series"][name][i - 1].get<double>() * (edges[i] - edges[i - 1]);
+    }
     return sum;
   };
   // Rates are rounded to three decimals.

@@ -76,8 +76,9 @@ TEST(Run, ANewRunReplacesTheOldOnesFilesAndNoOthers) {
   for (const std::string& name : mine) scratch.write(name, "mine");
   scratch.run(kSmallAdd, {"--waves"});
   scratch.run(kSmallAdd, {"--no-report"});
-  for (const char* gone : {"waves.vcd", "waves.filters", "msprof/Memory.csv"})
+  for (const char* gone : {"waves.vcd", "waves.filters", "msprof/Memory.csv"}) {
     EXPECT_FALSE(exists(scratch / "run" / gone)) << gone;
+  }
   for (const std::string& name : mine) EXPECT_EQ(read_text(scratch / name), "mine");
 
   // The list of a run's files may name a whole folder, and never reaches outside.

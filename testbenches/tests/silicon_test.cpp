@@ -16,8 +16,9 @@ std::pair<double, double> errors_of(const std::string& output, const std::string
 
 TEST(FullSize, SiliconCasesAreMetWithinTheirBands) {
   Arguments arguments{"validate"};
-  for (const char* file : {"add", "stream", "matmul"})
+  for (const char* file : {"add", "stream", "matmul"}) {
     arguments.push_back(source_file(fmt::format("stimuli/silicon/{}.yaml", file)));
+  }
   // The quick set is the cases that take about a second or less.
   for (const char* quick :
        {"add-one-core", "add-large-tile", "add-bypass", "add-b4-*", "read-*-64x256", "read-ub-64x1024",

@@ -57,8 +57,9 @@ Case read_case(const YamlFile& file, const YAML::Node& entry, const Settings& ov
   Schema schema;
   schema.text("name", result.name, "The case's name").required();
   schema.text("source", source, "Where the measurement comes from");
-  for (const char* key : {"platform", "workload", "measured"})
+  for (const char* key : {"platform", "workload", "measured"}) {
     schema.text(key, source, "");  // For the list of allowed keys.
+  }
   schema.apply(std::move(settings), file.origin(entry));
   const Experiment checked(result.input);
   return result;

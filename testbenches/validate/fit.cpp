@@ -61,8 +61,9 @@ Fit::Fit(const std::filesystem::path& path, const Settings& overrides) {
     schema.texts(key + "cases", parameter.cases, "Patterns of the cases that depend on it");
   } while (settings.contains(fmt::format("parameters.{}.name", parameters_.size())));
   for (const auto& [key, setting] : settings) {
-    if (key.starts_with("groups."))
+    if (key.starts_with("groups.")) {
       schema.texts(key, groups_[key.substr(key.find('.') + 1)], "Patterns of cases to leave out together");
+    }
   }
   schema.apply(settings, file.origin(file.root));
 
@@ -88,8 +89,9 @@ Fit::Fit(const std::filesystem::path& path, const Settings& overrides) {
 }
 
 Case Fit::with_values(Case each) const {
-  for (const FreeParameter& parameter : parameters_)
+  for (const FreeParameter& parameter : parameters_) {
     each.input.overrides[parameter.name] = parameter.setting(parameter.value);
+  }
   return each;
 }
 

@@ -67,8 +67,9 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE mod
 }
 template <class T>
 void GetCmpMask(const LocalTensor<T>& dst, Sim::At at = {}) {
-  if (Sim::issue(at, "GetCmpMask", Sim::kPlain, Sim::first<char>(16), dst.runs_(16), {}))
+  if (Sim::issue(at, "GetCmpMask", Sim::kPlain, Sim::first<char>(16), dst.runs_(16), {})) {
     std::memcpy(dst.raw_(), Sim::compared(), 16);
+  }
 }
 #define ATLASIM_COMPARE_SCALAR(Name)                                                                                 \
   template <class T, class U>                                                                                        \

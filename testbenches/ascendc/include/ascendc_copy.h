@@ -113,8 +113,9 @@ void copy(At at, const LocalTensor<T>& to, const LocalTensor<U>& from, Blocks b)
   // The bias table holds 32-bit values, and widens halves on the way in.
   constexpr Size kGrowth = sizeof(T) / sizeof(U);
   if (!core().move(at, "DataCopy", to.runs_(b.bytes(), b.rows, b.to_pitch()),
-                   from.runs_(b.bytes() / kGrowth, b.rows, b.from_pitch())))
+                   from.runs_(b.bytes() / kGrowth, b.rows, b.from_pitch()))) {
     return;
+  }
   if constexpr (kGrowth == 1) {
     copy_rows(to.raw_(), b.to_pitch(), from.raw_(), b.from_pitch(), b.bytes(), b.rows);
   } else {
@@ -128,8 +129,9 @@ void load_padded(At at, const LocalTensor<T>& to, const GlobalTensor<T>& from, c
   require(at, left * sizeof(T) <= 32 && right * sizeof(T) <= 32, "DataCopyPad pads at most 32 B on each side");
   const Size bytes = align(p.blockLen + (left + right) * sizeof(T), 32);
   const Size to_pitch = bytes + Size{p.dstStride} * 32, from_pitch = Size{p.blockLen} + p.srcStride;
-  if (!core().load(at, to.runs_(bytes, p.blockCount, to_pitch), from.rows_(p.blockLen, p.blockCount, from_pitch)))
+  if (!core().load(at, to.runs_(bytes, p.blockCount, to_pitch), from.rows_(p.blockLen, p.blockCount, from_pitch))) {
     return;
+  }
   for (Size row = 0; row < p.blockCount && p.blockLen > 0; ++row) {
     T* target = reinterpret_cast<T*>(to.raw_() + row * to_pitch);
     const char* source = from.raw_() + row * from_pitch;

@@ -105,8 +105,9 @@ void InitConstValue(const LocalTensor<T>& dst, const InitConstValueParams<Sim::S
   const bool is_l1 = dst.memory_() == Sim::Memory::l1;
   const Sim::Size unit = is_l1 ? 32 : 512, pitch = (p.blockNum + p.dstGap) * unit;
   const Sim::Place place = dst.runs_(p.blockNum * unit, p.repeatTimes, pitch);
-  if (!(is_l1 ? Sim::core().load(at, place, {}) : Sim::core().move(at, "InitConstValue", place, {Sim::Memory::l1})))
+  if (!(is_l1 ? Sim::core().load(at, place, {}) : Sim::core().move(at, "InitConstValue", place, {Sim::Memory::l1}))) {
     return;
+  }
   for (Sim::Size r = 0; r < p.repeatTimes; ++r) {
     for (Sim::Size i = 0; i < place.bytes / sizeof(T); ++i) dst.data_()[r * pitch / sizeof(T) + i] = p.initValue;
   }

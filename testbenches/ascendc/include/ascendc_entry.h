@@ -21,10 +21,11 @@ struct Chevrons {
 
 template <class T>
 const void* pointer_in(const T& value) {
-  if constexpr (std::is_pointer_v<T>)
+  if constexpr (std::is_pointer_v<T>) {
     return value;
-  else
+  } else {
     return nullptr;
+  }
 }
 
 template <class... Parameters, class... Values>
@@ -58,8 +59,9 @@ Tiling<Declared, Fill> tiling(Fill fill) {
 template <class Field, class Value>
 void assign(Field& field, Value value, At at = {}) {
   field = Field(value);
-  if constexpr (std::is_integral_v<Field>)
+  if constexpr (std::is_integral_v<Field>) {
     require(at, (long double)field == (long double)value, "a value does not fit its field");
+  }
 }
 
 /// Completes a `TCubeTiling`, and leaves anything else alone.
@@ -78,14 +80,15 @@ struct Binding {
                                                                                   : Signature::Kind::structure,
                                         sizeof(Parameter)};
   static Parameter bind(Given, const Argument& argument) {
-    if constexpr (std::is_pointer_v<Parameter>)
+    if constexpr (std::is_pointer_v<Parameter>) {
       return reinterpret_cast<Parameter>(argument.pointer);
-    else if constexpr (kSignature.kind == Signature::Kind::real)
+    } else if constexpr (kSignature.kind == Signature::Kind::real) {
       return Parameter(argument.real);
-    else if constexpr (kSignature.kind == Signature::Kind::structure)
+    } else if constexpr (kSignature.kind == Signature::Kind::structure) {
       return {};
-    else
+    } else {
       return Parameter(argument.integer);
+    }
   }
 };
 template <class Parameter, class Declared, class Fill>
@@ -100,10 +103,11 @@ struct Binding<Parameter, Tiling<Declared, Fill>> {
   static Parameter bind(Tiling<Declared, Fill> given, const Argument& argument) {
     Data data{};
     given.fill(data);
-    if constexpr (std::is_pointer_v<Parameter>)
+    if constexpr (std::is_pointer_v<Parameter>) {
       return (Parameter)std::memcpy(argument.pointer, &data, sizeof data);
-    else
+    } else {
       return data;
+    }
   }
 };
 

@@ -115,8 +115,9 @@ void Fixpipe(const LocalTensor<T>& dst, const LocalTensor<U>& src, const Fixpipe
   using Sim::Size;
   constexpr Size kWidth = 32 / sizeof(T);
   if (!Sim::core().move(at, "Fixpipe", dst.runs_(p.mSize * 32, Sim::divide_up(p.nSize, kWidth), Size{p.dstStride} * 32),
-                        Sim::fixed(at, src, p)))
+                        Sim::fixed(at, src, p))) {
     return;
+  }
   for (Size row = 0; row < p.mSize; ++row) {
     for (Size column = 0; column < p.nSize; ++column) {
       dst.data_()[(column / kWidth * p.dstStride + row) * kWidth + column % kWidth] =

@@ -125,8 +125,9 @@ struct Walk {
   T& at(Size r, Size lane) const { return data[index(r, lane)]; }
   Place place(const Lanes& lanes) const {
     if (lanes.repeats == 0 || lanes.reach() == 0) return tensor.place_(0);
-    if (block == 1 && repeat * kPerBlock == lanes.width && lanes.reach() == lanes.width)
+    if (block == 1 && repeat * kPerBlock == lanes.width && lanes.reach() == lanes.width) {
       return tensor.place_(lanes.total);
+    }
     if (lanes.repeats == 1 && block > 1) return tensor.runs_(32, divide_up(lanes.reach(), kPerBlock), block * 32);
     return tensor.runs_((index(0, lanes.reach() - 1) + 1) * sizeof(T), repeat == 0 ? 1 : lanes.repeats, repeat * 32);
   }

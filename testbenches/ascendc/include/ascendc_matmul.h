@@ -29,9 +29,10 @@ class Matmul {
       TCubeTiling fixed = configuration;
       fixed.M = tiling_.M, fixed.N = tiling_.N, fixed.Ka = tiling_.Ka, fixed.Kb = tiling_.Kb,
       fixed.isBias = tiling_.isBias;
-      if (fixed.singleCoreM == 0)
+      if (fixed.singleCoreM == 0) {
         fixed.singleCoreM = tiling_.singleCoreM, fixed.singleCoreN = tiling_.singleCoreN,
         fixed.singleCoreK = tiling_.singleCoreK;
+      }
       tiling_ = fixed, job_.is_constant = true;
     }
     Sim::read_tiling(job_, tiling_);
@@ -129,8 +130,9 @@ class Matmul {
                            : in_b == 1            ? k * n
                            : job_.b.is_transposed ? k
                                                   : n);
-      if (job_.bias.start != nullptr && Sim::config_of(configuration).isBiasBatch)
+      if (job_.bias.start != nullptr && Sim::config_of(configuration).isBiasBatch) {
         one.job_.bias.start += i * n * sizeof(typename Bias::T);
+      }
       one.run(at, c[i * (strideC != 0 ? strideC : in_c == 1 ? m * n : n)], n * in_c, {0, 0, m, n}, atomic);
     }
   }

@@ -30,10 +30,12 @@ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeats,
     const Sim::Size rows = rank == 1 ? 1 : to[0], columns = to[rank - 1], height = rank == 1 ? 1 : from[0], \
                     width = from[rank - 1];                                                                 \
     if (!Sim::issue(at, #Name, Sim::kPlain, Sim::first<T>(rows * columns), dst.place_(rows * columns),      \
-                    {src.place_(height * width)}))                                                          \
+                    {src.place_(height * width)})) {                                                        \
       return;                                                                                               \
-    for (Sim::Size i = rows * columns; i-- > 0;)                                                            \
+    }                                                                                                       \
+    for (Sim::Size i = rows * columns; i-- > 0;) {                                                          \
       dst.data_()[i] = src.data_()[i / columns % height * width + i % columns % width];                     \
+    }                                                                                                       \
   }                                                                                                         \
   template <class T, int32_t rank, int32_t axis, bool = false>                                              \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* to, const uint32_t* from, \
@@ -49,8 +51,9 @@ void gather(At at, const Lanes& lanes, Walk<T> to, const LocalTensor<T>& from, c
             Size base) {
   // Five elements a cycle.
   if (!issue(at, "Gather", {lanes.width / 5.0, 0}, lanes, to.place(lanes),
-             {from.place_(from.GetSize()), offsets.place_(lanes.total)}))
+             {from.place_(from.GetSize()), offsets.place_(lanes.total)})) {
     return;
+  }
   const Size size = atlasim_host->size_of(Memory::ub);
   lanes.each([&](Size r, Size lane) {
     const Size offset = uint32_t(from.offset_ + base + offsets.data_()[r * lanes.width + lane]);
@@ -78,8 +81,9 @@ void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
   const Sim::Lanes lanes = Sim::first<T>(repeats * Sim::lanes_of<T>());
   const auto to = Sim::walk(dst, p.dstBlkStride, p.dstRepStride);
   if (!Sim::issue(at, "Gatherb", Sim::kPlain, lanes, to.place(lanes),
-                  {src.place_(src.GetSize()), offsets.place_(repeats * 8)}))
+                  {src.place_(src.GetSize()), offsets.place_(repeats * 8)})) {
     return;
+  }
   for (Sim::Size i = 0; i < repeats * 8; ++i) {
     Sim::core().reserve(at, Sim::Memory::ub, src.offset_ + offsets.data_()[i] + 32);
     std::memcpy(&to.at(i / 8, i % 8 * to.kPerBlock), src.raw_() + offsets.data_()[i], 32);
@@ -102,13 +106,15 @@ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Keep
   const Size width = counts ? mask : Sim::lanes_of<T>();
   const auto from = Sim::walk(src, p.src0BlockStride, p.src0RepeatStride);
   Sim::Place bits{Sim::Memory::ub};
-  if constexpr (!kIsFixed)
+  if constexpr (!kIsFixed) {
     atlasim_reads_values(), bits = pattern.runs_(Sim::divide_up(width, 8), p.repeatTimes, p.src1RepeatStride * 32);
+  }
   const auto keeps = [&](Size r, Size lane) {
-    if constexpr (kIsFixed)
+    if constexpr (kIsFixed) {
       return pattern == 7 || (pattern < 3 ? lane % 2 == pattern - 1 : lane % 4 == pattern - 3);
-    else
+    } else {
       return Sim::bit(pattern.raw_() + r * p.src1RepeatStride * 32, lane);
+    }
   };
   const auto each_kept = [&](auto visit) {
     for (Size r = 0; r < p.repeatTimes; ++r) {
@@ -122,8 +128,10 @@ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Keep
   each_kept([&](Size, Size) { ++kept; });
   const Sim::Place read =
       src.runs_(width == 0 ? 0 : (from.index(0, width - 1) + 1) * sizeof(T), p.repeatTimes, from.repeat * 32);
-  if (!Sim::issue(at, "GatherMask", Sim::kPlain, Sim::first<T>(width * p.repeatTimes), dst.place_(kept), {read, bits}))
+  if (!Sim::issue(at, "GatherMask", Sim::kPlain, Sim::first<T>(width * p.repeatTimes), dst.place_(kept),
+                  {read, bits})) {
     return;
+  }
   each_kept([&, to = dst.data_()](Size r, Size lane) mutable { *to++ = from.at(r, lane); });
 }
 
@@ -161,14 +169,17 @@ void TransDataTo5HD(const uint64_t* dst, const uint64_t* src, const TransDataTo5
                       p.repeatTimes,   stride * 32};
   };
   if (!Sim::issue(at, "TransDataTo5HD", Sim::kPlain, Sim::first<T>(16 * kPerBlock * p.repeatTimes),
-                  hull(dst, p.dstRepStride), {hull(src, p.srcRepStride)}))
+                  hull(dst, p.dstRepStride), {hull(src, p.srcRepStride)})) {
     return;
+  }
   for (Sim::Size r = 0; r < p.repeatTimes; ++r) {
     T turned[16 * kPerBlock];
-    for (int i = 0; i < 16 * kPerBlock; ++i)
+    for (int i = 0; i < 16 * kPerBlock; ++i) {
       turned[i] = reinterpret_cast<T*>(src[i % 16] + r * p.srcRepStride * 32)[i / 16];
-    for (int i = 0; i < 16; ++i)
+    }
+    for (int i = 0; i < 16; ++i) {
       std::memcpy(reinterpret_cast<T*>(dst[i] + r * p.dstRepStride * 32), turned + i * kPerBlock, 32);
+    }
   }
 }
 template <class T>

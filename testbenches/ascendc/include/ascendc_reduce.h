@@ -17,10 +17,11 @@ struct Fold {
 
   void add(T element, Size place) {
     const double x = Wide<T>(element);
-    if (type == ReduceType::SUM)
+    if (type == ReduceType::SUM) {
       value += x;
-    else if (is_empty || x != x || (type == ReduceType::MAX ? x > value : x < value))
+    } else if (is_empty || x != x || (type == ReduceType::MAX ? x > value : x < value)) {
       value = x, index = place;
+    }
     is_empty = false;
   }
   /// An index is an integer, kept in the bits of a T.
@@ -37,8 +38,9 @@ void reduce_groups(At at, const char* name, Cost cost, const Lanes& lanes, Size 
   const Size each = order < ReduceOrder::ORDER_ONLY_VALUE ? 2 : 1, pitch = stride * lanes.width / group * each;
   const Size groups = divide_up(lanes.reach(), group);
   if (!issue(at, name, cost, lanes, to.runs_(groups * each * sizeof(T), lanes.repeats, pitch * sizeof(T)),
-             {from.place(lanes)}))
+             {from.place(lanes)})) {
     return;
+  }
   double& total = core().registers.accumulator = 0;
   for (Size r = 0; r < lanes.repeats; ++r) {
     for (Size g = 0; g < groups; ++g) {
@@ -75,12 +77,14 @@ void reduce_axis(At at, const char* name, bool along_rows, const LocalTensor<T>&
                  Size rows, Size columns, Size pitch, double scale = 1) {
   const Size results = along_rows ? rows : columns;
   if (!issue(at, name, along_rows ? kWholeReduce : kPlain, first<T>(rows * pitch), to.place_(results),
-             {from.runs_(columns * sizeof(T), rows, pitch * sizeof(T))}))
+             {from.runs_(columns * sizeof(T), rows, pitch * sizeof(T))})) {
     return;
+  }
   for (Size i = 0; i < results; ++i) {
     Fold<type, T> fold;
-    for (Size j = 0; j < (along_rows ? columns : rows); ++j)
+    for (Size j = 0; j < (along_rows ? columns : rows); ++j) {
       fold.add(from.data_()[along_rows ? i * pitch + j : j * pitch + i], j);
+    }
     to.data_()[i] = T(fold.value * scale);
   }
 }

@@ -44,8 +44,9 @@ U* row_block(At at, const LocalTensor<U>& tensor, Size row) {
 }
 template <class U>
 void keep(At at, const LocalTensor<U>& tensor, Size row, double value) {
-  for (Size i = 0; tensor.memory_() != Memory::none && i < 32 / sizeof(U); ++i)
+  for (Size i = 0; tensor.memory_() != Memory::none && i < 32 / sizeof(U); ++i) {
     row_block(at, tensor, row)[i] = U(value);
+  }
 }
 }  // namespace Sim
 
@@ -65,8 +66,9 @@ void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<U>& sums, const
                   const double before = updates ? double(*Sim::row_block(at, oldMaxima, row)) : top;
                   top = std::fmax(top, before);
                   double sum = updates ? std::exp(before - top) * double(*Sim::row_block(at, oldSums, row)) : 0;
-                  for (Sim::Size i = 0; i < count; ++i)
+                  for (Sim::Size i = 0; i < count; ++i) {
                     sum += std::exp(double(x[i]) - top), y[i] = T(std::exp(double(x[i]) - top));
+                  }
                   Sim::keep(at, sums, row, sum), Sim::keep(at, maxima, row, top);
                   if (updates) Sim::keep(at, scales, row, std::exp(before - top));
                 });

@@ -26,8 +26,9 @@ void sort(At at, Size run, const LocalTensor<T>& to, const LocalTensor<T>& score
           Size count) {
   Size passes = 1;
   for (Size sorted = 32; sorted < run; sorted *= 4) ++passes;
-  if (!issue_sort(at, "Sort", count, passes, to.runs_(count * 8), {scores.place_(count), indices.place_(count)}))
+  if (!issue_sort(at, "Sort", count, passes, to.runs_(count * 8), {scores.place_(count), indices.place_(count)})) {
     return;
+  }
   Scored<T>* all = new Scored<T>[count]();
   for (Size i = 0; i < count; ++i) {
     const Scored<T> next{scores.data_()[i], indices.data_()[i]};
@@ -70,8 +71,9 @@ void Extract(const LocalTensor<T>& scores, const LocalTensor<uint32_t>& indices,
   const Sim::Size count = repeats * 32;
   Sim::issue(at, "Extract", Sim::kPlain, Sim::first<uint64_t>(count), scores.place_(count), {sorted.runs_(count * 8)});
   if (!Sim::issue(at, "Extract", Sim::kPlain, Sim::first<uint64_t>(count), indices.place_(count),
-                  {sorted.runs_(count * 8)}))
+                  {sorted.runs_(count * 8)})) {
     return;
+  }
   for (Sim::Size i = 0; i < count; ++i) {
     const Sim::Scored<T> element = Sim::scored(sorted)[i];
     scores.data_()[i] = element.score, indices.data_()[i] = element.index;
@@ -106,8 +108,9 @@ void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src, const MrgS
   };
   Sim::issue_sort(at, "MrgSort", 0, 1, {Sim::Memory::ub}, {place(3)});
   if (!Sim::issue_sort(at, "MrgSort", total * p.repeatTimes, 1, dst.runs_(total * p.repeatTimes * 8),
-                       {place(0), place(1), place(2)}))
+                       {place(0), place(1), place(2)})) {
     return;
+  }
   for (Size base = 0; base < total * p.repeatTimes; base += total) {
     uint16_t* taken = Sim::core().registers.merged;
     std::memset(taken, 0, 8);

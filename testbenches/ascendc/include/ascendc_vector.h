@@ -121,10 +121,11 @@ namespace Sim {
 template <class T, class U>
 auto caster(RoundMode mode) {
   return [mode, scale = bits_as<float>(core().registers.dequant)](auto, auto a) {
-    if constexpr (std::is_same_v<T, half> && std::is_same_v<U, int32_t>)
+    if constexpr (std::is_same_v<T, half> && std::is_same_v<U, int32_t>) {
       return T(a * scale);
-    else
+    } else {
       return convert<T>(a, mode);
+    }
   };
 }
 }  // namespace Sim

@@ -22,8 +22,9 @@ void cut_into_pieces(Bytes offset, Count rows, Bytes row_bytes, Bytes pitch, std
 void refuse_on_gpu(const Schema& schema, const PlatformConfig& platform,
                    std::initializer_list<std::pair<const char*, bool>> keys_in_use) {
   for (const auto& [key, is_used] : keys_in_use) {
-    if (is_used && platform.family == Family::gpu)
+    if (is_used && platform.family == Family::gpu) {
       schema.refuse(key, "applies only to AI Cores; leave it out on a GPU");
+    }
   }
 }
 

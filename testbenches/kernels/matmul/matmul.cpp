@@ -76,10 +76,12 @@ class MatmulKernel : public Kernel {
   void resolve(const Schema& schema, const PlatformConfig& platform) override {
     resolve_cores(schema, platform, dies, CoreKind::cube, cores_);
     resolve_types(schema);
-    for (const auto& shape : {std::vector{plan_.m, plan_.k}, {plan_.k, plan_.n}, {plan_.m, plan_.n}})
+    for (const auto& shape : {std::vector{plan_.m, plan_.k}, {plan_.k, plan_.n}, {plan_.m, plan_.n}}) {
       resolve_extent(schema, "shape", shape);
-    if (single_k_ != 0 && single_k_ != plan_.k)
+    }
+    if (single_k_ != 0 && single_k_ != plan_.k) {
       schema.refuse("tiling.singleCoreK", "must equal k = {}; K is not split between cores", plan_.k);
+    }
     if (!schema.is_given("unit_flag")) plan_.unit_flag = plan_.schedule == MatmulTemplate::norm;
     plan_.choose_tiling(platform.core, cores_);
     if (const auto objection = plan_.objection(platform.core)) schema.refuse(objection->key, "{}", objection->reason);
@@ -147,8 +149,9 @@ class MatmulKernel : public Kernel {
  private:
   void resolve_types(const Schema& schema) {
     const bool is_whole = is_integer(plan_.a_type);
-    if (is_whole && plan_.a_type != DataType::int8)
+    if (is_whole && plan_.a_type != DataType::int8) {
       schema.refuse(has_one_type_ ? "dtype" : "dtype.a", "the cube takes fp16, bf16, fp32 or int8");
+    }
     if (schema.is_given("dtype.b") && b_type_ != plan_.a_type) schema.refuse("dtype.b", "must be the same as dtype.a");
     b_type_ = plan_.a_type;
     if (!schema.is_given("dtype.c")) plan_.c_type = is_whole && !has_one_type_ ? DataType::int32 : plan_.a_type;

@@ -60,8 +60,9 @@ void MatmulOperand::fetch(const Chunk& chunk) {
 
 void MatmulOperand::await(const Chunk& chunk) {
   const auto slot = slot_of(chunk);
-  if (slot && !std::exchange(slots_[*slot].is_awaited, true))
+  if (slot && !std::exchange(slots_[*slot].is_awaited, true)) {
     program_.wait_flag(Pipe::mte2, Pipe::mte1, flag_of(*slot));
+  }
 }
 
 void MatmulOperand::move(const Chunk& chunk, Span outer, Span k, const Region& to) {

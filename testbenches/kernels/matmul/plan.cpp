@@ -30,8 +30,9 @@ Objection shape_objection(const MatmulPlan& plan) {
   for (const auto& [key, value, unit] : {std::tuple{"baseM", t.base_m, kFractalRows},
                                          {"baseN", t.base_n, kFractalRows},
                                          {"baseK", t.base_k, strip_width(plan.a_type)}}) {
-    if (value % unit != 0)
+    if (value % unit != 0) {
       return {{fmt::format("tiling.{}", key), fmt::format("must be a multiple of {}, the side of a fractal", unit)}};
+    }
   }
   if (plan.schedule == MatmulTemplate::norm) return {};
   for (const Axis axis : {Axis::m, Axis::n}) {
@@ -78,8 +79,9 @@ Objection buffer_objection(const MatmulPlan& plan, const CoreConfig& core) {
 Objection preload_objection(const MatmulPlan& plan) {
   if (plan.preload == Preload::none) return {};
   if (plan.preload == Preload::k || plan.preload == Preload::k_across) {
-    if (plan.schedule == MatmulTemplate::norm)
+    if (plan.schedule == MatmulTemplate::norm) {
       return {{"preload", "preload in K needs the mdl, special_mdl or manual template"}};
+    }
     if (plan.layout(Axis::m).rotating_slots + plan.layout(Axis::n).rotating_slots > 2) return {};
     return {{"preload",
              "preload in K needs a double-buffered operand: depthA1 = stepM x stepKa x 2, or depthB1 = stepN x stepKb "

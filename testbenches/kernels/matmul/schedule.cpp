@@ -47,8 +47,9 @@ class Schedule {
     // Under norm, the operand that runs along the walk is dropped after every block.
     const bool stays_in_rectangle = following && following->rectangle == block.rectangle;
     if (!stays_in_rectangle || plan_.order == Axis::m || following->place.rows != block.place.rows) a_.release_held();
-    if (!stays_in_rectangle || plan_.order == Axis::n || following->place.columns != block.place.columns)
+    if (!stays_in_rectangle || plan_.order == Axis::n || following->place.columns != block.place.columns) {
       b_.release_held();
+    }
   }
 
   void finish() {
@@ -166,8 +167,9 @@ class Schedule {
             bias = bias ? program_.bytes(*bias) : nullptr, bias_type = plan_.bias_type](auto) {
       std::vector<double> values =
           is_first ? std::vector<double>(shape.m * shape.n) : decoded(type, c, shape.m * shape.n);
-      for (Count row = 0; bias != nullptr && row < shape.m; ++row)
+      for (Count row = 0; bias != nullptr && row < shape.m; ++row) {
         decode(bias_type, bias, {&values[row * shape.n], shape.n});
+      }
       multiply_add(values, decoded(shape.type, a, shape.m * shape.k), decoded(shape.type, b, shape.k * shape.n),
                    shape.k);
       encode(type, values, c);
