@@ -44,8 +44,9 @@ void check_operands(const std::vector<std::string>& operands, const Command::Usa
 
 int run_command(const std::string& name, const std::vector<std::string>& arguments) {
   const std::vector<std::string_view> names = Commands::names();
-  if (std::ranges::count(names, name) == 0)
+  if (std::ranges::count(names, name) == 0) {
     throw InputError("'{}' is not one of the commands {}; see 'atlasim --help'", name, fmt::join(names, ", "));
+  }
   const auto command = Commands::make(name);
   const Command::Usage usage = command->usage();
   po::options_description options("Options", 110);

@@ -55,11 +55,13 @@ class KeyOwners {
 void refuse_misplaced_overrides(const Settings& overrides) {
   const KeyOwners owners;
   for (const auto& [key, setting] : overrides) {
-    if (owners.only_workloads_have(key))
+    if (owners.only_workloads_have(key)) {
       throw InputError("{0}: {1}: unknown key; a workload's key is written workload.{1}", setting.origin, key);
+    }
     const std::string rest = key.substr(key.find('.') + 1);
-    if (boost::istarts_with(key, "workload.") && owners.only_platforms_have(rest))
+    if (boost::istarts_with(key, "workload.") && owners.only_platforms_have(rest)) {
       throw InputError("{}: {}: unknown key; a platform's parameter is written {}", setting.origin, key, rest);
+    }
   }
 }
 

@@ -62,8 +62,9 @@ class RunCommand : public Command {
     try {
       result = simulate(experiment, options);
     } catch (const WorkloadFault&) {
-      if (folder.publish_failure())
+      if (folder.publish_failure()) {
         fmt::print(stderr, "What was recorded up to the fault is in {}\n", (folder.path() / "failed").string());
+      }
       throw;
     }
     write_file(folder.staging() / kConfigFile, experiment.config_yaml());
@@ -80,8 +81,9 @@ class RunCommand : public Command {
   void spare_others_files(const std::filesystem::path& folder) const {
     if (exists(folder / "result.json")) return;
     for (const std::string_view name : {"config.yaml", "report.html", "msprof/OpBasicInfo.csv", "msprof/Memory.csv"}) {
-      if (exists(folder / name) && (name == "config.yaml" || reports_.writes_report()))
+      if (exists(folder / name) && (name == "config.yaml" || reports_.writes_report())) {
         throw InputError("{} is not an earlier run's, and would be lost; give another --out", (folder / name).string());
+      }
     }
   }
 

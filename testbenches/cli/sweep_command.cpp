@@ -78,8 +78,9 @@ class SweepCommand : public Command {
  private:
   void check_options(Sweep& sweep) {
     const std::array modes{uses_slurm_, !hosts_.empty(), !shard_.empty(), runner_.only_collects};
-    if (std::ranges::count(modes, true) > 1)
+    if (std::ranges::count(modes, true) > 1) {
       throw InputError("give only one of --slurm, --hosts, --shard and --collect");
+    }
     if ((!passed_.empty() || !shards_.empty()) && !uses_slurm_ && hosts_.empty()) {
       throw InputError("--pass and --shards need --slurm or --hosts");
     }

@@ -31,8 +31,9 @@ class ValidateCommand : public Command {
     if (!patterns_.empty()) std::erase_if(cases, [&](const Case& each) { return !matches_any(each.name, patterns_); });
     if (cases.empty()) throw InputError("--only: no case's name matches");
     const std::filesystem::path plot = plot_;
-    if (!plot_.empty() && (is_directory(plot) || access(absolute(plot).parent_path().c_str(), W_OK) != 0))
+    if (!plot_.empty() && (is_directory(plot) || access(absolute(plot).parent_path().c_str(), W_OK) != 0)) {
       throw InputError("--plot: {} must be a file in a folder that exists and can be written", plot_);
+    }
     run_cases(cases, pool_);
     fmt::print("{}", case_table(cases));
     if (!plot_.empty()) write_file(plot_, case_plot(cases));

@@ -9,8 +9,9 @@ void WaveObserver::add_options(po::options_description& options) {
     return po::value<std::string>()->value_name("TIME")->notifier([this, option, &field](const std::string& text) {
       try {
         const Duration duration = parse_duration(text);
-        if (duration.value < 0 || duration.value > 1e12)
+        if (duration.value < 0 || duration.value > 1e12) {
           throw InputError("'{}' is not from 0 to 10^12 ns or cycles", text);
+        }
         field = duration;
       } catch (const InputError& error) {
         throw InputError("{}: {}", option, error.what());
@@ -55,8 +56,9 @@ void WaveObserver::end(Chip& chip, const Json* /*result*/) {
   if (recorder == nullptr) return;                                      // The warm-up failed.
   chip.settle();
   recorder->finish(chip.context.wheel.now());
-  if (recorder->span().size() == 0)
+  if (recorder->span().size() == 0) {
     fmt::print(stderr, "warning: the run ended before --wave-from; the waves are empty\n");
+  }
   if (recorder->was_cut_short()) {
     fmt::print(stderr,
                "warning: the waves end at {:.1f} us, where they reached {}; pick fewer signals or a shorter span\n",

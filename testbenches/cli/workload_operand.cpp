@@ -10,12 +10,15 @@ namespace {
 /// What a file is that could not be read as keys. Empty if there is no telling.
 std::string what_else_it_is(const std::filesystem::path& path) {
   const std::filesystem::path extension = path.extension();
-  if (std::set<std::filesystem::path>{".asc", ".cpp", ".cc", ".cce"}.contains(extension))
+  if (std::set<std::filesystem::path>{".asc", ".cpp", ".cc", ".cce"}.contains(extension)) {
     return fmt::format("source code; name it in a workload, with `kernel: ascendc` and `source: {}`", path.string());
-  if (std::set<std::filesystem::path>{".trace", ".stl", ".rstl"}.contains(extension))
+  }
+  if (std::set<std::filesystem::path>{".trace", ".stl", ".rstl"}.contains(extension)) {
     return fmt::format("a trace; name it in a workload, with `kernel: trace` and `file: {}`", path.string());
-  if (is_directory(path) && exists(path / "config.yaml"))
+  }
+  if (is_directory(path) && exists(path / "config.yaml")) {
     return fmt::format("a run's folder; to repeat the run, give {}", (path / "config.yaml").string());
+  }
   if (is_directory(path)) return "";
   const YAML::Node root = YamlFile::load(path).root;
   const bool has_cases = root.IsSequence() && root.size() > 0 && root[0].IsMap() && root[0]["measured"];

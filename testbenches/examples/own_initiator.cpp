@@ -31,8 +31,9 @@ struct Initiator : sc_module {
 
     text = "world";
     tlm::tlm_phase phase = tlm::BEGIN_REQ;
-    if (socket->nb_transport_fw(payload(tlm::TLM_WRITE_COMMAND, 0x1001, text), phase, delay) != tlm::TLM_COMPLETED)
+    if (socket->nb_transport_fw(payload(tlm::TLM_WRITE_COMMAND, 0x1001, text), phase, delay) != tlm::TLM_COMPLETED) {
       wait(answered);
+    }
     std::cout << "nb_transport wrote: " << transaction.get_response_string() << '\n';
 
     socket->transport_dbg(payload(tlm::TLM_READ_COMMAND, 0x1001, seen));

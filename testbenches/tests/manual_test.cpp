@@ -53,8 +53,9 @@ TEST(Manual, FullSizeTutorialCommandsWork) { follow_page("docs/tutorial.md"); }
 
 TEST(Manual, OtherPagesCommandsWork) {
   if (!full_suite()) GTEST_SKIP() << "one of them sweeps the full-size add";
-  for (const char* page : {"ascend-c", "exploring", "gpu", "platforms", "traces"})
+  for (const char* page : {"ascend-c", "exploring", "gpu", "platforms", "traces"}) {
     follow_page(std::string("docs/") + page + ".md");
+  }
 }
 
 TEST(Manual, ReferencePagesAreCurrent) {

@@ -24,8 +24,9 @@ class StoredFiles : public ::testing::TestWithParam<const char*> {
   /// Times may change with the models, but not the keys of a result, nor the work that was asked for.
   void expect_the_same_work(const std::string& folder, const Json& result) const {
     const Json stored = Json::parse(read_text(scratch / folder / "result.json"));
-    for (const char* key : {"cores", "clock_mhz", "traffic.read_bytes", "traffic.write_bytes", "l2.capacity_bytes"})
+    for (const char* key : {"cores", "clock_mhz", "traffic.read_bytes", "traffic.write_bytes", "l2.capacity_bytes"}) {
       EXPECT_EQ(at(result, key), at(stored, key)) << key;
+    }
     for (const auto& group : stored.items()) EXPECT_TRUE(result.contains(group.key())) << group.key();
   }
 

@@ -82,8 +82,9 @@ bool TraceReader::read_line() {
     input_.getline(buffer_.data(), std::ssize(buffer_));
     if (input_.bad()) throw InputError("{}:{}: cannot be read", setting_.name, line_);
     if (input_.gcount() == 0) return false;
-    if (input_.fail())
+    if (input_.fail()) {
       throw InputError("{}:{}: the line is longer than {} bytes", setting_.name, line_, kMaxTraceLineBytes);
+    }
     rest_ = {buffer_.data(), static_cast<std::size_t>(input_.gcount()) - (input_.eof() ? 0 : 1)};
     if (line_ == 1 && rest_.find('\0') != std::string_view::npos) {
       throw InputError("{}:1: the file is UTF-16, compressed or binary; save it as plain UTF-8 text", setting_.name);
