@@ -12,3 +12,9 @@ target_link_libraries(atlasim_models PUBLIC atlasim_headers)
 set_target_properties(atlasim_models PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # Under the sanitizers, the rest is not optimised at all, which builds three times as fast.
 target_compile_options(atlasim_models PRIVATE $<$<BOOL:${ATLASIM_SANITIZE}>:-Og>)
+# A request passes through some eighty small functions, of which g++ would leave half as calls. None has a loop that
+# vectors help, and fields that g++ packs into vectors are slow to read back.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  target_compile_options(atlasim_models PRIVATE $<$<CONFIG:Release>:-fno-tree-slp-vectorize --param=inline-unit-growth=200
+                                                --param=max-inline-insns-single=300 --param=max-inline-insns-auto=300>)
+endif()

@@ -22,8 +22,9 @@ Chip::Chip(const sc_core::sc_module_name& name, const PlatformConfig& platform, 
               options.bind),
       core_config_(fitted_to_lines(config.core, config.l2.line_size)),
       debug_port_("debug", context.wheel) {
-  for (Count die = 0; die < config.dies; ++die)
+  for (Count die = 0; die < config.dies; ++die) {
     dies.emplace_back(fmt::format("die{}", die).c_str(), context, config, die);
+  }
   dies[0].attach(debug_port_, Die::kHomeHalf);
   if (config.dies == 2) {
     die_link.emplace("die_link", context, config.die_link_rate / config.clock.hertz,

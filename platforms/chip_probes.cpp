@@ -70,8 +70,9 @@ Probes Chip::probes() {
     die.dram.expose(probes, prefix + "dram");
   }
   if (config.has_l2()) add_l2_gauges(probes, *this);
-  if (die_link)
+  if (die_link) {
     probes.gauges.push_back({"die_link.bytes", [this] { return static_cast<double>(die_link->carried()); }});
+  }
   add_die_gauge(probes, *this, "dram.read_bytes",
                 [](const Die& die) { return sum_over_tensors(die.dram.counters.read_bytes); });
   add_die_gauge(probes, *this, "dram.write_bytes",

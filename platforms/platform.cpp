@@ -67,8 +67,9 @@ Platform::Platform(const std::string& base, const std::vector<Settings>& layers,
   Settings settings = base.empty() ? Settings{} : read_preset({{base}, false, blamed});
   for (const Settings& layer : layers) add_layer(settings, layer);
 
-  if (!settings.contains("family"))
+  if (!settings.contains("family")) {
     throw InputError("{}: base: missing; name a preset, as in `base: atlas-a2`, or give every parameter", blamed);
+  }
 
   // The family decides which other parameters there are.
   Schema family;

@@ -44,10 +44,12 @@ class Flattener {
   void add(const std::string& name, const YAML::Node& node, const YAML::Node& place, Count depth) {
     nodes_ += 1 + node.size();
     if (depth > kMaxYamlDepth) throw InputError("{}: nested more than {} deep", origin_(place), kMaxYamlDepth);
-    if (nodes_ > kMaxYamlNodes)
+    if (nodes_ > kMaxYamlNodes) {
       throw InputError("{}: more than {} values, with aliases expanded", origin_(place), kMaxYamlNodes);
-    if (name.size() > kMaxYamlKeyBytes)
+    }
+    if (name.size() > kMaxYamlKeyBytes) {
       throw InputError("{}: a key is longer than {} bytes", origin_(place), kMaxYamlKeyBytes);
+    }
     if (node.IsMap()) return add_map(name, node, depth);
     if (node.IsNull()) throw InputError("{}: {}: has no value", origin_(place), name);
     if (node.IsSequence() && !std::all_of(node.begin(), node.end(), std::mem_fn(&YAML::Node::IsScalar))) {
@@ -61,15 +63,17 @@ class Flattener {
     Setting setting{{}, node.IsSequence(), origin_(place), node.Tag().starts_with('!') ? node.Tag().substr(1) : ""};
     const auto add_item = [&](const std::string& item) {
       text_bytes_ += item.size();
-      if (text_bytes_ > 16 * kMaxYamlBytes)
+      if (text_bytes_ > 16 * kMaxYamlBytes) {
         throw InputError("{}: too much text, with aliases expanded", origin_(place));
+      }
       setting.items.push_back(item);
     };
     if (node.IsScalar()) add_item(node.Scalar());
     for (std::size_t i = 0; setting.is_list && i < node.size(); ++i) add_item(node[i].Scalar());
     const auto [earlier, is_new] = settings.emplace(name, std::move(setting));
-    if (!is_new)
+    if (!is_new) {
       throw InputError("{}: {}: duplicate key; it is also set at {}", origin_(place), name, earlier->second.origin);
+    }
   }
 
   Settings settings;
@@ -81,9 +85,10 @@ class Flattener {
       if (!entry.first.IsScalar()) throw InputError("{}: a key must be a plain word", origin_(entry.first));
       const std::string key = (name.empty() ? "" : name + ".") + boost::trim_copy(entry.first.Scalar());
       const auto [earlier, is_new] = seen.emplace(key, entry.first);
-      if (!is_new)
+      if (!is_new) {
         throw InputError("{}: {}: duplicate key; it is also set at {}", origin_(entry.first), key,
                          origin_(earlier->second));
+      }
       add(key, entry.second, entry.first, depth + 1);
     }
   }
@@ -95,8 +100,9 @@ class Flattener {
 
 /// Slips that are hard to see, and that yaml-cpp's messages do not name.
 std::string likely_slip(const std::string& text) {
-  if (text.find('\r') != std::string::npos && text.find('\n') == std::string::npos)
+  if (text.find('\r') != std::string::npos && text.find('\n') == std::string::npos) {
     return " (lines end in CR alone; use LF or CRLF)";
+  }
   if (text.find("```") != std::string::npos) return " (remove the ``` lines)";
   if (text.find("\u00A0") != std::string::npos) return " (the file has no-break spaces; use plain ones)";
   if (text.find("\n\t") != std::string::npos) return " (indent with spaces, not tabs)";
@@ -128,8 +134,9 @@ YamlFile YamlFile::load(const std::filesystem::path& path) {
   std::ifstream stream(path, std::ios::binary);
   std::string text(kMaxYamlBytes + 1, '\0');
   stream.read(text.data(), std::ssize(text));
-  if (!stream.is_open() || stream.bad())
+  if (!stream.is_open() || stream.bad()) {
     throw InputError("{}: cannot be read: {}", path.string(), std::strerror(errno));
+  }
   text.resize(static_cast<std::size_t>(stream.gcount()));
   if (text.size() > kMaxYamlBytes) throw InputError("{}: is larger than {} KiB", path.string(), kMaxYamlBytes / kKiB);
   return parse(text, path.string());
@@ -150,8 +157,9 @@ YamlFile YamlFile::parse(const std::string& text, std::string name) {
   }
   std::erase_if(documents, std::mem_fn(&YAML::Node::IsNull));
   if (documents.empty()) throw InputError("{}:1: is empty{}", name, likely_slip(text));
-  if (documents.size() > 1)
+  if (documents.size() > 1) {
     throw InputError("{}:{}: a second document; a file holds one", name, documents[1].Mark().line + 1);
+  }
   return {std::move(name), documents[0]};
 }
 
@@ -179,8 +187,9 @@ void overlay(Settings& settings, const Settings& layer) {
   for (const auto& [key, setting] : layer) {
     const bool is_in_list = key.ends_with(setting.list_suffix);  // Not if it has been given another name.
     extract(settings, is_in_list ? key.substr(0, key.size() - setting.list_suffix.size()) : key);
-    for (std::size_t dot = key.find('.'); dot != std::string::npos; dot = key.find('.', dot + 1))
+    for (std::size_t dot = key.find('.'); dot != std::string::npos; dot = key.find('.', dot + 1)) {
       settings.erase(key.substr(0, dot));
+    }
   }
   for (const auto& [key, setting] : layer) settings[key] = setting;
 }

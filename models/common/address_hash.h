@@ -20,8 +20,9 @@ class HashedDigit : public Radix {
   HashedDigit(Count base, AddressHash hash) : Radix(base), hash_(base == 1 ? AddressHash::none : hash) {
     const auto width = std::max<Count>(1, std::bit_width(base - 1));
     mask_ = low_bits(width);
-    for (std::size_t i = 0; i < shifts_.size(); ++i)
+    for (std::size_t i = 0; i < shifts_.size(); ++i) {
       shifts_[i] = static_cast<std::uint8_t>(std::min<Count>(width << i, 63));
+    }
   }
 
   /// How far the digit is rotated when `upper` stands above it.

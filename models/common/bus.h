@@ -13,6 +13,8 @@ namespace atlasim {
 class Bus {
  public:
   explicit Bus(double units_per_cycle) : cost_(static_cast<Count>(std::ceil((1 << kFractionBits) / units_per_cycle))) {}
+  /// A port that is busy for `cycles` with each unit, however short that is.
+  static Bus with_unit_time(double cycles) { return Bus(1 / std::max(1e-6, cycles)); }
 
   /// Books `units` from cycle `at` on, and returns the cycle in which their turn starts.
   Cycle take(Cycle at, Count units) {

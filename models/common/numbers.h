@@ -1,6 +1,7 @@
 // The integer types and small arithmetic that every model shares.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <limits>
 
@@ -23,6 +24,13 @@ constexpr Count round_down(Count value, Count unit) { return value - value % uni
 /// The lowest `count` bits set, for `count` from 0 to 64.
 constexpr std::uint64_t low_bits(Count count) {
   return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
+}
+
+/// `condition ? yes : no` with no branch, for a condition that the host cannot predict: a wrong guess costs as much
+/// as a hundred instructions.
+template <std::integral Number>
+constexpr Number pick(bool condition, Number yes, std::type_identity_t<Number> no) {
+  return static_cast<Number>(no ^ ((yes ^ no) & -static_cast<Number>(condition)));
 }
 
 /// `part` over `whole`, and 0 when there is no whole.

@@ -12,7 +12,7 @@ class Pool {
  public:
   /// A new item, or a used one just as it was given back.
   Item& take() {
-    if (free_.empty()) return items_.emplace_back();
+    if (free_.empty()) return grow();
     Item* item = free_.back();
     free_.pop_back();
     return *item;
@@ -21,6 +21,8 @@ class Pool {
   [[nodiscard]] std::size_t in_use() const { return items_.size() - free_.size(); }
 
  private:
+  [[gnu::cold, gnu::noinline]] Item& grow() { return items_.emplace_back(); }
+
   std::deque<Item> items_;
   std::vector<Item*> free_;
 };

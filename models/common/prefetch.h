@@ -5,12 +5,14 @@
 
 namespace atlasim {
 
-template <class Item>
-void prefetch(const Item* first, std::size_t count) {
-  constexpr std::size_t kHostLine = 64;
-  const char* bytes = reinterpret_cast<const char*>(first);
-  for (std::size_t offset = 0; offset < count * sizeof(Item); offset += kHostLine) __builtin_prefetch(bytes + offset);
-  __builtin_prefetch(bytes + count * sizeof(Item) - 1);
+inline constexpr std::size_t kHostLine = 64;
+
+/// Starts to load the host's cache lines from `first` on. Any address is allowed.
+template <std::size_t Lines>
+[[gnu::always_inline]] inline void prefetch(const void* first) {
+  for (std::size_t line = 0; line < Lines; ++line) {
+    __builtin_prefetch(static_cast<const char*>(first) + line * kHostLine);
+  }
 }
 
 }  // namespace atlasim

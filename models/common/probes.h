@@ -20,13 +20,20 @@ class Signal {
 
   /// `at` may lie in the future, or at most `Probes::kLookBackSeconds` in the past.
   void set(Cycle at, std::uint64_t value) const {
-    if (listener_ != nullptr) [[unlikely]]
-      (*listener_)(at, value);
+    if (is_watched()) [[unlikely]] {
+      report(at, value);
+    }
   }
-  [[nodiscard]] bool is_watched() const { return listener_ != nullptr; }
-  void watch(const Listener* listener) { listener_ = listener; }
+  [[nodiscard]] bool is_watched() const { return any_is_watched_ && listener_ != nullptr; }
+  void watch(const Listener* listener) {
+    listener_ = listener;
+    any_is_watched_ = true;
+  }
 
  private:
+  [[gnu::cold, gnu::noinline]] void report(Cycle at, std::uint64_t value) const { (*listener_)(at, value); }
+
+  static inline bool any_is_watched_ = false;  ///< Spares a plain run from bringing each signal into the host's cache.
   const Listener* listener_ = nullptr;
 };
 

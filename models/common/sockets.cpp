@@ -2,12 +2,15 @@
 
 namespace atlasim {
 
-Requester::Requester(const char* name, Wheel& wheel) : socket(name), wheel_(wheel) { socket.bind(*this); }
+Requester::Requester(const char* name, Wheel& wheel) : wheel_(wheel), socket(name) { socket.bind(*this); }
 
 void Requester::begin_request(Transaction& transaction, Cycle at) {
   tlm::tlm_phase phase = tlm::BEGIN_REQ;
   sc_core::sc_time delay = wheel_.delay_until(at);
-  const tlm::tlm_sync_enum status = socket->nb_transport_fw(transaction, phase, delay);
+  if (target_ == nullptr) [[unlikely]] {
+    target_ = socket.operator->();
+  }
+  const tlm::tlm_sync_enum status = target_->nb_transport_fw(transaction, phase, delay);
   blocked_ = status == tlm::TLM_ACCEPTED;
   if (status == tlm::TLM_COMPLETED) on_response(transaction, wheel_.cycle_after(delay));
 }
@@ -17,7 +20,7 @@ tlm::tlm_sync_enum Requester::nb_transport_bw(tlm::tlm_generic_payload& payload,
   const Cycle at = wheel_.cycle_after(delay);
   if (phase == tlm::END_REQ) {
     // The protocol forbids a forward call from inside a backward one.
-    wheel_.schedule<&Requester::resume>(this, resume_, at);
+    wheel_.schedule<&Requester::resume>(this, at);
     return tlm::TLM_ACCEPTED;
   }
   on_response(static_cast<Transaction&>(payload), at);
@@ -26,16 +29,16 @@ tlm::tlm_sync_enum Requester::nb_transport_bw(tlm::tlm_generic_payload& payload,
 
 void Requester::resume() {
   blocked_ = false;
-  while (!blocked_ && !waiting_.empty()) {
-    Transaction& transaction = waiting_.front();
-    waiting_.pop_front();
+  while (!blocked_ && !waiting.empty()) {
+    Transaction& transaction = waiting.front();
+    waiting.pop_front();
     on_waited(transaction);
     begin_request(transaction, std::max(transaction.ready, wheel_.now()));
   }
   if (!blocked_) on_ready();
 }
 
-Responder::Responder(const char* name, Wheel& wheel) : socket(name), wheel_(wheel) { socket.bind(*this); }
+Responder::Responder(const char* name, Wheel& wheel) : wheel_(wheel), socket(name) { socket.bind(*this); }
 
 tlm::tlm_sync_enum Responder::nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                               sc_core::sc_time& delay) {
@@ -66,7 +69,10 @@ void Responder::reply(Transaction& transaction, Cycle at) {
 
 void Responder::call_back(Transaction& transaction, tlm::tlm_phase phase, Cycle at) {
   sc_core::sc_time delay = wheel_.delay_until(at);
-  socket->nb_transport_bw(transaction, phase, delay);
+  if (initiator_ == nullptr) [[unlikely]] {
+    initiator_ = socket.operator->();
+  }
+  initiator_->nb_transport_bw(transaction, phase, delay);
 }
 
 unsigned Responder::transport_dbg(tlm::tlm_generic_payload& payload) {

@@ -14,27 +14,33 @@ namespace atlasim {
 using InitiatorSocket = tlm::tlm_initiator_socket<32, tlm::tlm_base_protocol_types, 1, sc_core::SC_ZERO_OR_MORE_BOUND>;
 using TargetSocket = tlm::tlm_target_socket<32, tlm::tlm_base_protocol_types, 1, sc_core::SC_ZERO_OR_MORE_BOUND>;
 
+// Each end has what a call needs in its first line of the host's cache, ahead of SystemC's large socket.
+
 /// The initiator's end. Requests that the target cannot take yet wait here, in order.
-class Requester final : public tlm::tlm_bw_transport_if<> {
+class alignas(kHostLine) Requester final : public tlm::tlm_bw_transport_if<> {
+  Wheel& wheel_;
+  tlm::tlm_fw_nonblocking_transport_if<>* target_ = nullptr;
+  bool blocked_ = false;
+
  public:
   Requester(const char* name, Wheel& wheel);
 
-  InitiatorSocket socket;
   /// The response arrives at the given cycle. The handler must not send; it schedules a step.
   std::function<void(Transaction&, Cycle)> on_response;
   /// A request that had to wait has gone out.
   std::function<void(Transaction&)> on_waited = [](Transaction&) {};
+  Queue<Transaction> waiting;
   /// The socket is `ready` again after back-pressure.
   std::function<void()> on_ready = [] {};
+  InitiatorSocket socket;
 
   /// Whether a request would go out at once.
   [[nodiscard]] bool ready() const { return !blocked_; }
-  [[nodiscard]] Queue<Transaction>& waiting() { return waiting_; }
 
   void send(Transaction& transaction, Cycle at) {
     if (blocked_) [[unlikely]] {
       transaction.ready = at;
-      waiting_.push_back(transaction);
+      waiting.push_back(transaction);
     } else {
       begin_request(transaction, at);
     }
@@ -48,11 +54,6 @@ class Requester final : public tlm::tlm_bw_transport_if<> {
  private:
   void begin_request(Transaction& transaction, Cycle at);
   void resume();
-
-  Wheel& wheel_;
-  bool blocked_ = false;
-  Queue<Transaction> waiting_;
-  Step resume_;
 };
 
 /// What a target does with a new request.
@@ -63,14 +64,18 @@ enum class Reception : std::uint8_t {
 };
 
 /// The target's end.
-class Responder final : public tlm::tlm_fw_transport_if<> {
+class alignas(kHostLine) Responder final : public tlm::tlm_fw_transport_if<> {
+  Wheel& wheel_;
+  tlm::tlm_bw_nonblocking_transport_if<>* initiator_ = nullptr;
+  Cycle held_since_ = 0;
+
  public:
   Responder(const char* name, Wheel& wheel);
 
-  TargetSocket socket;
   /// The request arrives at the given cycle. The handler must not accept or reply; a later step does.
   std::function<Reception(Transaction&, Cycle&)> on_request;
   std::function<void(Transaction&)> on_debug;
+  TargetSocket socket;
 
   /// Ends the back-pressure of a held request.
   void accept(Transaction& transaction);
@@ -85,9 +90,6 @@ class Responder final : public tlm::tlm_fw_transport_if<> {
 
  private:
   void call_back(Transaction& transaction, tlm::tlm_phase phase, Cycle at);
-
-  Wheel& wheel_;
-  Cycle held_since_ = 0;
 };
 
 /// Joins two sockets. A test may supply one that puts a monitor between them.

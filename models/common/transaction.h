@@ -8,6 +8,8 @@
 
 #include "models/common/data_type.h"
 #include "models/common/pool.h"
+#include "models/common/prefetch.h"
+#include "models/common/queue.h"
 #include "models/common/wheel.h"
 
 namespace atlasim {
@@ -25,6 +27,7 @@ inline constexpr std::array<std::string_view, 3> kCacheModeNames{"normal", "disa
 /// Where a read found its data.
 enum class Served : std::uint8_t { near_hit, copy_hit, far_hit, miss, bypass };
 inline constexpr std::array<std::string_view, 5> kServedNames{"near_hit", "copy_hit", "far_hit", "miss", "bypass"};
+using BytesByServed = std::array<Bytes, kServedNames.size()>;
 
 /// What an initiator says about an access, beyond address and length.
 struct Attributes {
@@ -37,14 +40,18 @@ struct Attributes {
 
 class Responder;
 
+/// As a base, it fills the padding at the end of a payload, and so saves a line of the host's cache.
+struct Scratch {
+  std::uint32_t scratch = 0;  ///< For the module in which the transaction is waiting.
+};
+
 /// A generic payload with the models' own fields. Outside initiators send plain payloads to a `Gateway`.
-struct alignas(64) Transaction : Step, tlm::tlm_generic_payload {
+struct alignas(kHostLine) Transaction : tlm::tlm_generic_payload, Scratch, Queued {
   Attributes attributes;
   Served served = Served::near_hit;
   std::uint8_t hops = 0;
-  std::uint32_t scratch = 0;  ///< For the module in which the transaction is waiting.
-  Cycle ready = 0;            ///< Likewise.
-  void* cookie = nullptr;     ///< For the initiator.
+  Cycle ready = 0;         ///< For the module in which the transaction is waiting.
+  void* cookie = nullptr;  ///< For the initiator.
   std::array<Responder*, 6> way_back{};
   std::vector<std::byte> storage;  ///< For initiators that have nowhere else to keep the data.
 
@@ -64,7 +71,7 @@ struct alignas(64) Transaction : Step, tlm::tlm_generic_payload {
 class TransactionPool : public tlm::tlm_mm_interface {
  public:
   /// The data pointer is a shared dummy until `set_data`, as a null one is illegal.
-  Transaction& make(tlm::tlm_command command, Address address, Bytes bytes, Attributes attributes) {
+  Transaction& make(tlm::tlm_command command, Address address, Bytes bytes, const Attributes& attributes) {
     Transaction& transaction = pool_.take();
     transaction.set_mm(this);
     transaction.acquire();

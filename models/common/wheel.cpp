@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <bit>
 
+#include "models/common/prefetch.h"
+
 namespace atlasim {
 
 Wheel::Wheel(const sc_core::sc_module_name& name, Clock clock)
-    : sc_module(name), clock_(clock), period_(sc_core::sc_time(1 / clock.hertz, sc_core::SC_SEC).value()) {
+    : sc_module(name), period_(sc_core::sc_time(1 / clock.hertz, sc_core::SC_SEC).value()), clock_(clock) {
+  for (Slot& slot : slots_) slot = {&none_, &slot.first};
   sc_core::sc_spawn_options options;
   options.spawn_method();
   options.set_sensitivity(&wake_);
@@ -16,7 +19,7 @@ Wheel::Wheel(const sc_core::sc_module_name& name, Clock clock)
 void Wheel::synchronise() {
   if (turning_) return;
   kernel_time_ = sc_core::sc_time_stamp().value();
-  advance_to(std::max(now_, ceil_div(kernel_time_, period_)));
+  advance_to(std::max(now_, cycle_after(sc_core::SC_ZERO_TIME)));
 }
 
 void Wheel::fail(std::exception_ptr error) {
@@ -37,54 +40,69 @@ void Wheel::turn() {
   if (error_) return;
   synchronise();
   turning_ = true;
+  horizon_ = now_ + kSlots;
   try {
-    run_steps();
+    run_cycles();
   } catch (...) {
     fail(std::current_exception());
   }
   turning_ = false;
+  horizon_ = 0;
 }
 
-void Wheel::run_steps() {
-  for (;;) {
-    Queue<Step>& slot = slots_[now_ % kSlots];
-    while (!slot.empty()) {
-      Step& step = slot.front();
-      slot.pop_front();
-      step.run_(step.owner_, step);
-      if (yielding_) [[unlikely]] {
-        yielding_ = false;
-        wake_.notify(delay_until(now_));
-        return;
-      }
+void Wheel::add_step() { unused_ = &steps_.emplace_back(); }
+
+void Wheel::insert_beyond_horizon(Step& step, Cycle at) {
+  if (at - now_ < kSlots) {
+    link(step, at);
+  } else {
+    distant_.emplace_back(at, &step);
+    first_distant_ = std::min(first_distant_, at);
+  }
+  if (!turning_) wake_.notify(delay_until(at));
+}
+
+bool Wheel::run_steps() {
+  Slot& slot = slots_[now_ % kSlots];
+  Step* first = yielded_ == nullptr ? slot.first : std::exchange(yielded_, nullptr)->next;
+  for (Step* step = first; step != &none_; step = step->next) {
+    prefetch<1>(step->next->next);
+    prefetch<3>(step->next->item);
+    step->run(step->owner, step->item);
+    if (yielding_) [[unlikely]] {
+      yielding_ = false;
+      yielded_ = step;
+      return false;
     }
-    occupied_[now_ % kSlots / 64] &= ~(std::uint64_t{1} << (now_ % 64));
+  }
+  *slot.end = unused_;
+  unused_ = std::exchange(slot, {&none_, &slot.first}).first;
+  occupied_[now_ % kSlots / 64] &= ~(std::uint64_t{1} << (now_ % 64));
+  return true;
+}
+
+void Wheel::run_cycles() {
+  while (run_steps()) {
     const Cycle next = next_due();
     if (next == kNever) return;
-    if (!running_ahead_) {
-      wake_.notify(delay_until(next));
-      return;
+    if (!running_ahead_) return wake_.notify(delay_until(next));
+    while (alarm_at_ <= next) {
+      now_ = std::max(now_, alarm_at_);
+      alarm_at_ = std::max(alarm_(), now_ + 1);
     }
-    while (alarm_at_ <= next) [[unlikely]] {
-        now_ = std::max(now_, alarm_at_);
-        alarm_at_ = std::max(alarm_(), now_ + 1);
-      }
     advance_to(next);
   }
+  wake_.notify(delay_until(now_));
 }
 
 void Wheel::advance_to(Cycle cycle) {
   now_ = cycle;
-  if (first_distant_ - now_ >= kSlots) [[likely]]
+  if (turning_) horizon_ = now_ + kSlots;
+  if (first_distant_ - now_ >= kSlots) [[likely]] {
     return;
-  Queue<Step> steps;
-  steps.swap(distant_);
-  first_distant_ = kNever;
-  while (!steps.empty()) {
-    Step& step = steps.front();
-    steps.pop_front();
-    insert(step, step.due_);
   }
+  first_distant_ = kNever;
+  for (const auto& [at, step] : std::exchange(distant_, {})) insert(*step, at);
 }
 
 Cycle Wheel::next_due() const {

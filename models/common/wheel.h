@@ -2,26 +2,33 @@
 #pragma once
 
 #include <array>
-#include <boost/intrusive/list.hpp>
+#include <deque>
 #include <exception>
 #include <functional>
 #include <systemc>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 #include "models/common/clock.h"
+#include "models/common/radix.h"
 
 namespace atlasim {
 
-/// Something that can be due at a cycle. While it is not on the wheel, it may wait in one `Queue`.
-class Step : public boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::auto_unlink>> {
-  friend class Wheel;
-  Cycle due_ = 0;
-  void* owner_ = nullptr;
-  void (*run_)(void*, Step&) = nullptr;
+/// A call that is due at some cycle.
+struct alignas(32) Step {
+  Step* next;
+  void (*run)(void* owner, void* item);
+  void* owner;
+  void* item;
 };
 
-template <class Item>
-using Queue = boost::intrusive::list<Item, boost::intrusive::constant_time_size<false>>;
+/// A step that is on the wheel once at most, and can be moved.
+class Timer {
+  friend class Wheel;
+  Cycle due_ = kNever;
+  Step* step_ = nullptr;
+};
 
 /// A SystemC event costs as much as a whole request, so steps go on a ring of lists that one
 /// SC_METHOD turns. Steps of one cycle run in the order in which they were scheduled.
@@ -32,40 +39,42 @@ class Wheel : public sc_core::sc_module {
   [[nodiscard]] Cycle now() const { return now_; }
   [[nodiscard]] const Clock& clock() const { return clock_; }
 
-  /// Calls `Method` on `owner` at cycle `at`, with `step` as its argument if it takes one.
+  /// Calls `Method` on `owner` at cycle `at`, with `item` as its argument if it takes one.
+  /// The start of `item` is loaded into the host's cache a step ahead.
   template <auto Method, class Owner, class Item>
-  void schedule(Owner* owner, Item& step, Cycle at) {
-    Step& base = step;
-    base.owner_ = owner;
-    base.run_ = [](void* self, [[maybe_unused]] Step& due) {
-      if constexpr (std::is_invocable_v<decltype(Method), Owner*, Item&>) {
-        (static_cast<Owner*>(self)->*Method)(static_cast<Item&>(due));
-      } else {
-        (static_cast<Owner*>(self)->*Method)();
-      }
-    };
-    insert(base, at);
+  void schedule(Owner* owner, Item& item, Cycle at) {
+    insert(make_step(call<Method, Owner, Item>, owner, &item), std::max(at, now_));
+  }
+  template <auto Method, class Owner>
+  void schedule(Owner* owner, Cycle at) {
+    schedule<Method>(owner, *owner, at);
   }
 
-  /// As `schedule`, for a step that may be on the wheel already: the earlier time wins.
-  template <auto Method, class Owner, class Item>
-  void wake(Owner* owner, Item& step, Cycle at) {
-    if (step.is_linked()) {
-      if (step.due_ <= at) return;
-      step.unlink();
-    }
-    schedule<Method>(owner, step, at);
+  /// As `schedule`, in place of whatever `timer` was set for.
+  template <auto Method, class Owner, std::derived_from<Timer> Item>
+  void reschedule(Owner* owner, Item& timer, Cycle at) {
+    if (timer.due_ != kNever) timer.step_->run = [](void* /*owner*/, void* /*item*/) {};
+    timer.due_ = std::max(at, now_);
+    timer.step_ = &make_step(ring<Method, Owner, Item>, owner, &timer);
+    insert(*timer.step_, timer.due_);
+  }
+
+  /// As `reschedule`, but the earlier time wins.
+  template <auto Method, class Owner, std::derived_from<Timer> Item>
+  void wake(Owner* owner, Item& timer, Cycle at) {
+    if (at < timer.due_) reschedule<Method>(owner, timer, at);
   }
 
   /// The TLM timing annotation that stands for cycle `at`, and back.
   [[nodiscard]] sc_core::sc_time delay_until(Cycle at) const {
-    // `from_value` is a slow library call; a product is inline, and exact while a double holds it.
-    const Count ticks = at * period_ - kernel_time_;
-    return ticks < Count{1} << 52 ? tick_ * static_cast<double>(static_cast<std::int64_t>(ticks))
-                                  : sc_core::sc_time::from_value(ticks);
+    // `sc_time::from_value` is a slow library call. A time is its count of ticks and nothing else.
+    static_assert(std::is_standard_layout_v<sc_core::sc_time> && sizeof(sc_core::sc_time) == sizeof(Count));
+    sc_core::sc_time delay;
+    reinterpret_cast<sc_core::sc_time::value_type&>(delay) = at * period_.base() - kernel_time_;
+    return delay;
   }
   [[nodiscard]] Cycle cycle_after(const sc_core::sc_time& delay) const {
-    return ceil_div(kernel_time_ + delay.value(), period_);
+    return period_.quotient(kernel_time_ + delay.value() + period_.base() - 1);
   }
 
   /// Brings the wheel up to the kernel's time. Code that is called from outside the wheel starts with it.
@@ -89,37 +98,72 @@ class Wheel : public sc_core::sc_module {
  private:
   static constexpr Cycle kSlots = 4096;
 
-  void insert(Step& step, Cycle at) {
-    step.due_ = at = std::max(at, now_);
-    if (at - now_ < kSlots) [[likely]] {
-      slots_[at % kSlots].push_back(step);
-      occupied_[at % kSlots / 64] |= std::uint64_t{1} << (at % 64);
+  struct Slot {
+    Step* first;
+    Step** end;  ///< Where the next step is linked in.
+  };
+
+  template <auto Method, class Owner, class Item>
+  static void call(void* owner, [[maybe_unused]] void* item) {
+    if constexpr (std::is_invocable_v<decltype(Method), Owner*, Item&>) {
+      (static_cast<Owner*>(owner)->*Method)(*static_cast<Item*>(item));
     } else {
-      distant_.push_back(step);
-      first_distant_ = std::min(first_distant_, at);
+      (static_cast<Owner*>(owner)->*Method)();
     }
-    if (!turning_) [[unlikely]]
-      wake_.notify(delay_until(at));
   }
 
+  template <auto Method, class Owner, class Item>
+  static void ring(void* owner, void* timer) {
+    static_cast<Item*>(timer)->due_ = kNever;
+    call<Method, Owner, Item>(owner, timer);
+  }
+
+  Step& make_step(void (*action)(void*, void*), void* owner, void* item) {
+    if (unused_ == nullptr) [[unlikely]] {
+      add_step();
+    }
+    Step& step = *std::exchange(unused_, unused_->next);
+    step = {&none_, action, owner, item};
+    return step;
+  }
+  void insert(Step& step, Cycle at) {
+    if (at < horizon_) [[likely]] {
+      link(step, at);
+    } else {
+      insert_beyond_horizon(step, at);
+    }
+  }
+  void link(Step& step, Cycle at) {
+    *std::exchange(slots_[at % kSlots].end, &step.next) = &step;
+    occupied_[at % kSlots / 64] |= std::uint64_t{1} << (at % 64);
+  }
+  [[gnu::cold, gnu::noinline]] void add_step();
+  [[gnu::cold, gnu::noinline]] void insert_beyond_horizon(Step& step, Cycle at);
+
   void turn();
-  void run_steps();
+  void run_cycles();
+  /// Runs what is left of the present cycle, and returns false if a step yields.
+  bool run_steps();
   void advance_to(Cycle cycle);
   [[nodiscard]] Cycle next_due() const;
 
-  Clock clock_;
-  sc_core::sc_time tick_ = sc_core::sc_get_time_resolution();
-  Count period_;  ///< In the kernel's time resolution, as is `kernel_time_`.
-  Count kernel_time_ = 0;
   Cycle now_ = 0;
+  Cycle horizon_ = 0;  ///< The end of the ring while the wheel turns, and otherwise 0.
+  Step* unused_ = nullptr;
+  Step* yielded_ = nullptr;  ///< The step of the present cycle after which to go on.
+  Radix period_;             ///< In the kernel's time resolution, as is `kernel_time_`.
+  Count kernel_time_ = 0;
   Cycle first_distant_ = kNever;
   Cycle alarm_at_ = kNever;
   bool turning_ = false;
   bool yielding_ = false;
   bool running_ahead_ = false;
+  Clock clock_;
+  Step none_{&none_, nullptr, nullptr, nullptr};  ///< Ends every list, so that looking ahead needs no test.
   std::array<std::uint64_t, kSlots / 64> occupied_{};
-  std::array<Queue<Step>, kSlots> slots_;
-  Queue<Step> distant_;  ///< Steps more than one turn of the ring away.
+  std::array<Slot, kSlots> slots_{};
+  std::deque<Step> steps_;
+  std::vector<std::pair<Cycle, Step*>> distant_;  ///< Steps more than one turn of the ring away.
   sc_core::sc_event wake_;
   std::function<Cycle()> alarm_;
   std::exception_ptr error_;

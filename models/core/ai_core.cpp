@@ -1,6 +1,7 @@
 #include "models/core/ai_core.h"
 
 #include "models/common/errors.h"
+#include "models/common/prefetch.h"
 
 namespace atlasim {
 namespace {
@@ -50,7 +51,7 @@ void AiCore::launch(std::function<void(Program&)> kernel, Cycle at) {
     pipeline(pipe).timer.reset(at);
     if (engine(pipe) != nullptr) engine(pipe)->reset_counters();
   }
-  context_.wheel.schedule<&AiCore::issue>(this, issue_, at);
+  context_.wheel.schedule<&AiCore::issue>(this, at);
 }
 
 void AiCore::check_hazards() { hazards_ = std::make_unique<HazardChecker>(); }
@@ -95,14 +96,14 @@ void AiCore::issue() {
     }
     if (fetched_.empty()) {
       wants_instructions_.notify();
-      wheel.schedule<&AiCore::issue>(this, issue_, wheel.now());
+      wheel.schedule<&AiCore::issue>(this, wheel.now());
       wheel.yield();
       return;
     }
     Instruction& instruction = *fetched_.front();
     if (instruction.issue_cycles > 0) {
       scalar.set_background(PipeState::busy);
-      wheel.schedule<&AiCore::issue>(this, issue_, wheel.now() + std::exchange(instruction.issue_cycles, 0));
+      wheel.schedule<&AiCore::issue>(this, wheel.now() + std::exchange(instruction.issue_cycles, 0));
       return;
     }
     if (pipeline(instruction.pipe).queued() == config_.queue_depth) {
@@ -110,16 +111,17 @@ void AiCore::issue() {
       break;
     }
     fetched_.pop_front();
-    if (hazards_) [[unlikely]]
+    if (fetched_.size() > 2) prefetch<4>(fetched_[2]);
+    if (hazards_) [[unlikely]] {
       hazards_->issued(instruction);
+    }
     pipeline(instruction.pipe).push(instruction);
   }
   issue_is_stalled_ = true;
 }
 
 void AiCore::poke_issue() {
-  if (std::exchange(issue_is_stalled_, false))
-    context_.wheel.schedule<&AiCore::issue>(this, issue_, context_.wheel.now());
+  if (std::exchange(issue_is_stalled_, false)) context_.wheel.schedule<&AiCore::issue>(this, context_.wheel.now());
 }
 
 void AiCore::set_flag(Pipe from, Pipe to, Count id) {

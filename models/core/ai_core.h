@@ -79,7 +79,6 @@ class AiCore : public sc_core::sc_module {
   std::deque<Instruction*> fetched_;  ///< Made by the kernel's thread, and not yet issued.
   sc_core::sc_event wants_instructions_;
   bool issue_is_stalled_ = false;
-  Step issue_;
   Cycle start_ = kNever;
   Cycle end_ = kNever;
 };

@@ -78,17 +78,17 @@ struct Instruction : Copy {
   Count id = 0;  ///< Flags: which. signal and await: this core's place in `rendezvous`.
   Rendezvous* rendezvous = nullptr;
 
+  // The pipe's own notes.
+  Cycle started = 0;
+  bool is_done = false;
+
   boost::container::static_vector<Region, 4> reads;
   boost::container::static_vector<Region, 2> writes;
   /// What happens to the data; called only if the run carries data. A load's runs when its rows have
   /// arrived, packed, in the argument. A store's fills the argument as it starts. A compute's runs
   /// as it starts. With none, a copy moves the packed rows to or from the runs of its region.
   std::function<void(std::span<std::byte>)> effect;
-
-  // The pipe's own notes.
-  Cycle started = 0;
-  bool is_done = false;
-  std::vector<std::byte> staging;
+  std::vector<std::byte> staging;  ///< The packed rows of a copy that is under way.
 };
 
 /// What a core has done, for reports.

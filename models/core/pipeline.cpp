@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "models/common/prefetch.h"
 #include "models/core/ai_core.h"
 
 namespace atlasim {
@@ -65,6 +66,7 @@ void Pipeline::advance() {
   const Count before = queue_.size();
   while (!queue_.empty() && try_start(*queue_.front())) {
     queue_.pop_front();
+    if (queue_.size() > 1) prefetch<4>(queue_[1]);
     head_since_ = kNever;
     retire();
   }
@@ -102,8 +104,9 @@ bool Pipeline::is_ready(Instruction& instruction) {
 bool Pipeline::try_start(Instruction& instruction) {
   head_since_ = std::min(head_since_, wheel_.now());
   if (!is_ready(instruction)) return false;
-  if (core_.hazards_) [[unlikely]]
+  if (core_.hazards_) [[unlikely]] {
     core_.check_for_hazard(instruction);
+  }
   const bool is_work = instruction.op == Instruction::Op::copy || instruction.op == Instruction::Op::compute;
   instruction.started = is_work ? wheel_.now() : head_since_;
   instruction.is_done = !is_work && instruction.latency == 0;
@@ -120,8 +123,9 @@ bool Pipeline::try_start(Instruction& instruction) {
 
 /// Under the unit flag, a store waits for pieces of L0C to be handed over, and a multiply for them to be read.
 bool Pipeline::may_use_l0c(Instruction& instruction) {
-  if (instruction.unit_flag == UnitFlag::off) [[likely]]
+  if (instruction.unit_flag == UnitFlag::off) [[likely]] {
     return true;
+  }
   const Span pieces = unit_flag_pieces(instruction);
   const auto first = core_.l0c_handed_over_.begin() + static_cast<std::ptrdiff_t>(pieces.begin);
   const auto last = first + static_cast<std::ptrdiff_t>(pieces.size());
@@ -185,8 +189,9 @@ void Pipeline::retire() {
     running_.pop_front();
     if (instruction.op == Instruction::Op::set_flag) core_.set_flag(pipe_, instruction.peer, instruction.id);
     if (instruction.op == Instruction::Op::signal) instruction.rendezvous->signal(instruction.id);
-    if (core_.on_retire) [[unlikely]]
+    if (core_.on_retire) [[unlikely]] {
       core_.on_retire(instruction, wheel_.now());
+    }
     core_.instructions_.give_back(instruction);
   }
   if (!is_drained()) return;

@@ -56,7 +56,7 @@ class Pipeline {
   Cycle trailing_since_ = kNever;
   PipeState stall_ = PipeState::idle;
   PipeState background_ = PipeState::idle;
-  Step advance_;
+  Timer advance_;
   Signal queue_signal_;
   Signal tensor_signal_;
   Signal line_signal_;  ///< The source line of the oldest instruction that is running or stalled.

@@ -62,8 +62,9 @@ DramAddressMap::DramAddressMap(const DramConfig& config)
                            : Count{1} << std::min<Count>(parse_whole(word.substr(colon + 1), Dimension::number), 40);
     if (left % base != 0) throw InputError("'{}' takes more bits than the {} values of {} have", word, left, name);
     const bool is_hashed = !is_plain && field != kColumn && field != kRow;
-    if (base > 1)
+    if (base > 1) {
       digits_.push_back({field, HashedDigit(base, is_hashed ? config.address_hash : AddressHash::none), used[field]});
+    }
     used[field] *= base;
   }
   for (std::size_t field = 0; field < kFields; ++field) {

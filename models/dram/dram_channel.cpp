@@ -11,61 +11,59 @@ constexpr std::array<std::string_view, 7> kCommandSignalNames{"idle", "ACT", "PR
 
 }  // namespace
 
-DramChannel::DramChannel(Wheel& wheel, const DramConfig& config, std::uint32_t bus)
-    : device(config, bus, config.stagger_refresh ? ratio(bus, config.buses()) : 0),
-      queue(config, device),
-      wheel_(wheel),
-      timebase_(wheel.clock().hertz, config.hertz),
-      timing_(config.timing()),
-      page_policy_(config.page_policy),
-      bank_signals_(config.banks()) {}
+DramChannel::DramChannel(const DramCommons& commons, std::uint32_t bus)
+    : queue(commons, device),
+      device(commons, bus, commons.config.stagger_refresh ? ratio(bus, commons.config.buses()) : 0),
+      commons_(commons),
+      bank_signals_(commons.config.banks()) {}
 
 void DramChannel::add(DramRequest& request) {
-  const DramClock now = std::max(decided_, timebase_.clock_at(wheel_.now()));
+  const DramClock clock = std::max(decided_, commons_.timebase.clock_at(now()));
   settle();
   queue.add(request);
-  queue_signal_.set(wheel_.now(), queue.size());
-  if (plan_.request == nullptr || queue.upsets(request, plan_, now)) replan(now);
+  queue_signal_.set(now(), queue.size());
+  if (plan_.request == nullptr || queue.upsets(request, plan_, clock)) replan(clock);
 }
 
 void DramChannel::settle() {
-  if (queue.empty()) device.refresh_until(timebase_.clock_at(wheel_.now()));
+  if (queue.empty()) device.refresh_until(commons_.timebase.clock_at(now()));
 }
 
-void DramChannel::replan(DramClock now) {
-  decided_ = now;
-  plan_ = queue.plan(now);
-  issue_.unlink();
-  wheel_.schedule<&DramChannel::issue>(this, issue_, timebase_.cycle_at(std::min(plan_.start, device.refresh_due())));
+void DramChannel::replan(DramClock clock) {
+  decided_ = clock;
+  plan_ = queue.plan(clock);
+  prefetch<3>(plan_.request->transaction);
+  const DramClock next = std::min(plan_.start, device.refresh_due());
+  commons_.wheel.reschedule<&DramChannel::issue>(this, *this, commons_.timebase.cycle_at(next));
 }
 
 void DramChannel::issue() {
   // Refresh goes first, but not for ever: with slow enough timings no request would fit between two refreshes.
   if (const DramClock due = device.refresh_due();
-      due <= plan_.start && due < std::max(data_end_, plan_.request->arrival) + 2 * timing_.refi) {
-    device.refresh_until(due);
+      due <= plan_.start && due < std::max(data_end_, plan_.request->arrival) + 2 * commons_.timing.refi) {
+    queue.forget(device.refresh_until(due));
     replan(std::max(decided_, due));
     return;
   }
   const DramPlan plan = std::exchange(plan_, {});
   DramRequest& request = *plan.request;
-  const DramClock data_delay = request.is_write ? timing_.cwl : timing_.cl;
+  const DramClock data_delay = pick(request.is_write, commons_.timing.cwl, commons_.timing.cl);
   charge_gap(plan, plan.start + data_delay);
   ++counters.requests;
-  if (device.is_open(request.location)) ++counters.row_hits;
+  counters.row_hits += device.is_open(request.location);
 
-  const DramClock end = device.issue(request, plan.from, plan.start) + data_delay + timing_.burst;
+  const DramClock end = device.issue(request, plan.from, plan.start) + data_delay + commons_.timing.burst;
   counters.in_use += std::max<DramClock>(0, end - data_end_);
   data_end_ = std::max(data_end_, end);
   queue.remove(request);
-  queue_signal_.set(wheel_.now(), queue.size());
-  if (page_policy_ == PagePolicy::closed ||
-      (page_policy_ == PagePolicy::adaptive && !queue.wants_row(request.location))) {
+  queue_signal_.set(now(), queue.size());
+  if (commons_.config.page_policy == PagePolicy::closed ||
+      (commons_.config.page_policy == PagePolicy::adaptive && !queue.wants_row(request.location))) {
     device.close(request.location.bank, plan.start);
   }
   decided_ = plan.start;
   if (!queue.empty()) replan(plan.start);
-  on_issued(request, end);
+  commons_.on_issued(request, end);
 }
 
 /// Blames the bus's silence before `data_start` on what held the request up.
@@ -74,7 +72,9 @@ void DramChannel::charge_gap(const DramPlan& plan, DramClock data_start) {
   const DramRequest& request = *plan.request;
   const DramClock gap = std::min(data_start - data_end_, plan.start - request.arrival);
   data_end_ = data_start;
-  if (!device.is_open(request.location) && device.row_ready(request, plan.from) > device.bus_ready(request, 0)) {
+  const RowWork work = device.row_work(request);
+  if (work.activates &&
+      device.row_ready(work, request.is_write, plan.from) > device.bus_ready(work.group, request.is_write, 0)) {
     (device.was_refreshed(request.location) ? counters.refresh : counters.row_miss) += gap;
   } else {
     (device.was_writing() != request.is_write ? counters.turnaround : counters.in_use) += gap;
@@ -96,20 +96,20 @@ bool DramChannel::is_watched() const {
 }
 
 void DramChannel::show(const DramCommand& command) const {
-  const Cycle at = timebase_.cycle_at(command.clock);
+  const Cycle at = commons_.timebase.cycle_at(command.clock);
   command_signal_.set(at, 1 + static_cast<Count>(command.kind));
-  command_signal_.set(std::max(at + 1, timebase_.cycle_at(command.clock + 1)), Signal::kPulseEnd);
+  command_signal_.set(std::max(at + 1, commons_.timebase.cycle_at(command.clock + 1)), Signal::kPulseEnd);
   const auto refresh = [&](const Signal& bank, DramClock length) {
     bank.set(at, kBankRefreshing);
-    bank.set(timebase_.cycle_at(command.clock + length), Signal::kPulseEnd);
+    bank.set(commons_.timebase.cycle_at(command.clock + length), Signal::kPulseEnd);
   };
   const Signal& bank = bank_signals_[command.location.bank];
   switch (command.kind) {
     case DramCommand::Kind::activate: return bank.set(at, kBankOpen);
     case DramCommand::Kind::precharge: return bank.set(at, kBankClosed);
-    case DramCommand::Kind::refresh_bank: return refresh(bank, timing_.rfc_pb);
+    case DramCommand::Kind::refresh_bank: return refresh(bank, commons_.timing.rfc_pb);
     case DramCommand::Kind::refresh:
-      for (const Signal& each : bank_signals_) refresh(each, timing_.rfc);
+      for (const Signal& each : bank_signals_) refresh(each, commons_.timing.rfc);
       return;
     default: return;
   }

@@ -1,32 +1,11 @@
 // One pseudo-channel at work: its queue, its device and its counters, on the timing wheel.
 #pragma once
 
+#include "models/common/prefetch.h"
 #include "models/common/probes.h"
-#include "models/common/wheel.h"
 #include "models/dram/dram_queue.h"
 
 namespace atlasim {
-
-/// Converts between the platform's cycles and DRAM clocks, exactly and without dividing.
-class DramTimebase {
- public:
-  DramTimebase(double platform_hertz, double dram_hertz)
-      : clocks_per_cycle_(static_cast<Count>(dram_hertz / platform_hertz * 0x1p56)),
-        cycles_per_clock_(static_cast<Count>(platform_hertz / dram_hertz * 0x1p56)) {}
-
-  /// The clock that is running at the start of `cycle`.
-  [[nodiscard]] DramClock clock_at(Cycle cycle) const {
-    return static_cast<DramClock>(scale(cycle, clocks_per_cycle_));
-  }
-  /// The cycle that is running at the start of `clock`.
-  [[nodiscard]] Cycle cycle_at(DramClock clock) const { return scale(static_cast<Count>(clock), cycles_per_clock_); }
-
- private:
-  static Count scale(Count value, Count factor) { return static_cast<Count>(__uint128_t{value} * factor >> 56); }
-
-  Count clocks_per_cycle_;
-  Count cycles_per_clock_;
-};
 
 struct DramChannelCounters {
   Count requests = 0;
@@ -38,15 +17,15 @@ struct DramChannelCounters {
   DramClock row_miss = 0;
 };
 
-class DramChannel {
+/// It is its own timer, so that the wheel loads its start into the host's cache.
+class alignas(kHostLine) DramChannel : public Timer {
  public:
-  DramChannel(Wheel& wheel, const DramConfig& config, std::uint32_t bus);
+  DramChannel(const DramCommons& commons, std::uint32_t bus);
 
-  /// A request has left the queue; its data ends at the given clock.
-  std::function<void(DramRequest&, DramClock)> on_issued;
-  DramDevice device;
   DramQueue queue;
+  DramDevice device;
   DramChannelCounters counters;
+  std::array<Queue<DramRequest>, 2> held;  ///< Reads and writes that have found the queue full.
 
   void add(DramRequest& request);
   /// Refresh is worked out lazily. This brings it up to the present, which changes no timing.
@@ -58,18 +37,15 @@ class DramChannel {
   [[nodiscard]] bool is_watched() const;
 
  private:
-  void replan(DramClock now);
+  [[nodiscard]] Cycle now() const { return commons_.wheel.now(); }
+  void replan(DramClock clock);
   void issue();
   void charge_gap(const DramPlan& plan, DramClock data_start);
 
-  Wheel& wheel_;
-  DramTimebase timebase_;
-  DramTiming timing_;
-  PagePolicy page_policy_;
+  const DramCommons& commons_;
   DramPlan plan_;
   DramClock decided_ = 0;  ///< The clock of the latest decision.
   DramClock data_end_ = 0;
-  Step issue_;
   Signal command_signal_;
   Signal queue_signal_;
   std::vector<Signal> bank_signals_;

@@ -97,9 +97,9 @@ void DramConfig::declare(Schema& schema) {
 }
 
 void DramConfig::check(const Schema& schema) const {
-  if (banks() > 64) {
+  if (banks() > kMaxDramBanks) {
     schema.refuse(schema.culprit({"dram.banks_per_group", "dram.bank_groups"}),
-                  "gives {} banks in a pseudo-channel; at most 64 are allowed", banks());
+                  "gives {} banks in a pseudo-channel; at most {} are allowed", banks(), kMaxDramBanks);
   }
   if (capacity() > 1024 * kGiB) {
     schema.refuse(schema.culprit({"dram.stacks", "dram.rows", "dram.channels", "dram.row_size"}),

@@ -13,6 +13,8 @@ class Schema;
 /// Clocks of the DRAM's command bus. Signed, so that "long ago" needs no special case.
 using DramClock = std::int64_t;
 
+inline constexpr Count kMaxDramBanks = 64;  ///< Of one pseudo-channel.
+
 /// JEDEC timing constraints, in DRAM clocks. S and L are for another bank group and for the same one.
 template <class Clocks>
 struct BasicDramTiming {

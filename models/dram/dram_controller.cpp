@@ -12,16 +12,12 @@ DramController::DramController(const sc_core::sc_module_name& name, Context& con
       context_(context),
       base_(base),
       map_(config),
-      timebase_(context.wheel.clock().hertz, config.hertz),
+      commons_(context.wheel, config),
       burst_(config.burst_size),
       latency_(context.cycles(config.latency)),
-      posts_writes_(config.write_response == WriteResponse::accepted),
-      held_(config.buses()) {
-  for (std::uint32_t bus = 0; bus < config.buses(); ++bus) {
-    channels_.emplace_back(context.wheel, config, bus).on_issued = [this](DramRequest& request, DramClock end) {
-      issued(request, end);
-    };
-  }
+      posts_writes_(config.write_response == WriteResponse::accepted) {
+  for (std::uint32_t bus = 0; bus < config.buses(); ++bus) channels_.emplace_back(commons_, bus);
+  commons_.on_issued = [this](DramRequest& request, DramClock end) { issued(request, end); };
 }
 
 Responder& DramController::add_port() {
@@ -33,72 +29,78 @@ Responder& DramController::add_port() {
 
 void DramController::watch_commands(std::function<void(const DramCommand&)> observer) {
   on_command_ = std::move(observer);
-  for (DramChannel& channel : channels_) {
-    if (!on_command_ && !channel.is_watched()) continue;
-    channel.device.on_command = [this, &channel](const DramCommand& command) {
-      channel.show(command);
-      if (on_command_) on_command_(command);
-    };
-  }
+  was_exposed_ = false;
+  if (!on_command_ && std::ranges::none_of(channels_, &DramChannel::is_watched)) return;
+  commons_.on_command = [this](const DramCommand& command) {
+    channels_[command.location.bus].show(command);
+    if (on_command_) on_command_(command);
+  };
 }
 
 Reception DramController::receive(Transaction& transaction, Cycle& at) {
-  if (std::exchange(was_exposed_, false)) watch_commands(on_command_);
+  if (was_exposed_) [[unlikely]] {
+    watch_commands(on_command_);
+  }
   if (context_.carries_data) move_data(transaction);
-  if (on_arrival) [[unlikely]]
-    on_arrival(transaction, timebase_.clock_at(at));
+  if (on_arrival) [[unlikely]] {
+    on_arrival(transaction, commons_.timebase.clock_at(at));
+  }
   (transaction.is_write() ? counters.write_bytes : counters.read_bytes)[transaction.attributes.tensor] +=
       transaction.bytes();
   transaction.scratch = 1;  // Parts under way; admission itself counts as one.
   transaction.ready = at;
-  const Address address = transaction.address() - base_;
-  Admission admission{&transaction, address, map_.locate(address), at};
-  if (!admit(admission)) return Reception::held;
+  if (!admit(cut(transaction, transaction.address() - base_, commons_.timebase.clock_at(at) + 1))) {
+    return Reception::held;
+  }
   --transaction.scratch;
-  if (!is_posted(transaction)) return Reception::accepted;
+  if (!is_posted(transaction.is_write())) return Reception::accepted;
   ++at;
   return Reception::completed;
 }
 
-bool DramController::admit(Admission& admission) {
-  Transaction& transaction = *admission.transaction;
-  const bool is_write = transaction.is_write();
+/// The part of a transaction that starts at `from` and lies in one run.
+DramRequest& DramController::cut(Transaction& transaction, Address from, DramClock arrival) {
+  DramRequest& request = requests_.take();
+  request.location = map_.locate(from);
+  request.end = std::min(transaction.address() - base_ + transaction.bytes(), (from | (map_.run_size() - 1)) + 1);
+  request.bursts = static_cast<std::uint32_t>(burst_.quotient(request.end - 1) - burst_.quotient(from) + 1);
+  request.is_write = transaction.is_write();
+  request.arrival = arrival;
+  request.transaction = &transaction;
+  return request;
+}
+
+/// Queues `first` and the parts after it, or returns false with one of them held.
+bool DramController::admit(DramRequest& first) {
+  Transaction& transaction = *first.transaction;
   const Address end = transaction.address() - base_ + transaction.bytes();
-  for (;;) {
-    const DramLocation& location = admission.location;
-    DramChannel& channel = channels_[location.bus];
-    if (!channel.queue.has_room(is_write)) {
-      held_[location.bus][is_write ? 1 : 0].push_back(admission);
+  const DramClock arrival = std::max(first.arrival, commons_.timebase.clock_at(context_.wheel.now()) + 1);
+  for (DramRequest* request = &first;; request = &cut(transaction, request->end, arrival)) {
+    DramChannel& channel = channels_[request->location.bus];
+    if (!channel.queue.has_room(request->is_write)) {
+      channel.held[request->is_write].push_back(*request);
       return false;
     }
-    const Address run_end = std::min(end, (admission.next | (map_.run_size() - 1)) + 1);
-    DramRequest& request = requests_.take();
-    request.location = location;
-    request.bursts = static_cast<std::uint32_t>(burst_.quotient(run_end - 1) - burst_.quotient(admission.next) + 1);
-    request.is_write = is_write;
-    request.arrival = timebase_.clock_at(std::max(admission.at, context_.wheel.now())) + 1;
-    request.transaction = is_posted(transaction) ? nullptr : &transaction;
-    if (request.transaction != nullptr) ++transaction.scratch;
-    channel.add(request);
-    if (run_end == end) return true;
-    admission.next = run_end;
-    admission.location = map_.locate(run_end);
+    request->arrival = arrival;
+    transaction.scratch += !is_posted(request->is_write);
+    channel.add(*request);
+    if (request->end == end) return true;
   }
 }
 
 void DramController::issued(DramRequest& request, DramClock data_end) {
-  if (!request.is_write) counters.read_latency.add(static_cast<Count>(data_end - request.arrival + 1));
-  if (request.transaction != nullptr) finish_part(*request.transaction, timebase_.cycle_at(data_end) + latency_);
   const bool is_write = request.is_write;
-  const DramQueue& queue = channels_[request.location.bus].queue;
-  std::deque<Admission>& held = held_[request.location.bus][is_write ? 1 : 0];
+  if (!is_write) counters.read_latency.add(static_cast<Count>(data_end - request.arrival + 1));
+  if (!is_posted(is_write)) finish_part(*request.transaction, commons_.timebase.cycle_at(data_end) + latency_);
+  DramChannel& channel = channels_[request.location.bus];
+  Queue<DramRequest>& held = channel.held[is_write];
   requests_.give_back(request);
-  while (!held.empty() && queue.has_room(is_write)) {
-    Admission admission = held.front();
+  while (!held.empty() && channel.queue.has_room(is_write)) {
+    DramRequest& next = held.front();
     held.pop_front();
-    if (!admit(admission)) continue;
-    admission.transaction->entrance().accept(*admission.transaction);
-    finish_part(*admission.transaction, context_.wheel.now() + 1);
+    if (!admit(next)) continue;
+    next.transaction->entrance().accept(*next.transaction);
+    finish_part(*next.transaction, context_.wheel.now() + 1);
   }
 }
 

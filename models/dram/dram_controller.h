@@ -40,25 +40,18 @@ class DramController : public sc_core::sc_module {
   void expose(Probes& probes, const std::string& name);
 
  private:
-  /// A transaction of which only the bytes before `next` are queued.
-  struct Admission {
-    Transaction* transaction;
-    Address next;
-    DramLocation location;  ///< Of `next`.
-    Cycle at;
-  };
-
   Reception receive(Transaction& transaction, Cycle& at);
-  bool admit(Admission& admission);
+  DramRequest& cut(Transaction& transaction, Address from, DramClock arrival);
+  bool admit(DramRequest& first);
   void issued(DramRequest& request, DramClock data_end);
   void finish_part(Transaction& transaction, Cycle at) const;
   void move_data(Transaction& transaction);
-  [[nodiscard]] bool is_posted(const Transaction& transaction) const { return posts_writes_ && transaction.is_write(); }
+  [[nodiscard]] bool is_posted(bool is_write) const { return posts_writes_ && is_write; }
 
   Context& context_;
   Address base_;
   DramAddressMap map_;
-  DramTimebase timebase_;
+  DramCommons commons_;
   Radix burst_;
   Cycle latency_;
   bool posts_writes_;
@@ -66,7 +59,6 @@ class DramController : public sc_core::sc_module {
   std::deque<Responder> ports_;
   Pool<DramRequest> requests_;
   std::deque<DramChannel> channels_;
-  std::vector<std::array<std::deque<Admission>, 2>> held_;  ///< For each channel: reads, writes.
   SparseMemory memory_;
   std::function<void(const DramCommand&)> on_command_;
 };

@@ -9,92 +9,97 @@ void postpone(DramClock& clock, DramClock until) { clock = std::max(clock, until
 
 }  // namespace
 
-DramDevice::DramDevice(const DramConfig& config, std::uint32_t bus, double refresh_phase)
-    : timing_(config.timing()),
-      column_gap_(static_cast<Count>(timing_.ccd_l)),
+DramDevice::DramDevice(const DramCommons& commons, std::uint32_t bus, double refresh_phase)
+    : commons_(commons),
+      banks_(commons.config.banks()),
+      groups_(commons.config.bank_groups),
+      refreshes_per_bank_(commons.config.refresh == Refresh::per_bank),
       bus_(bus),
-      refreshes_per_bank_(config.refresh == Refresh::per_bank),
-      banks_(config.banks()),
-      groups_(config.bank_groups),
-      refresh_interval_(timing_.refi / (refreshes_per_bank_ ? std::ssize(banks_) : 1)),
-      refresh_due_(config.refresh == Refresh::none
+      refresh_interval_(timing().refi / (refreshes_per_bank_ ? std::ssize(banks_) : 1)),
+      refresh_due_(commons.config.refresh == Refresh::none
                        ? std::numeric_limits<DramClock>::max()
                        : std::llround(static_cast<double>(refresh_interval_) * (1 - refresh_phase))),
       next_refreshed_bank_(static_cast<std::uint32_t>(refresh_phase * static_cast<double>(banks_.size()))) {}
 
 DramClock DramDevice::issue(const DramRun& run, DramClock from, DramClock start) {
   const DramLocation& at = run.location;
-  if (!is_open(at)) activate(at, from);
-  const DramClock last = start + (run.bursts - 1) * timing_.ccd_l;
-  if (on_command) [[unlikely]] {
+  if (!is_open(at)) activate(run, from);
+  const DramClock last = start + (run.bursts - 1) * timing().ccd_l;
+  if (commons_.on_command) [[unlikely]] {
     DramCommand command{start, run.is_write ? DramCommand::Kind::write : DramCommand::Kind::read, at};
-    for (; command.clock <= last; command.clock += timing_.ccd_l, ++command.location.column) on_command(command);
+    for (; command.clock <= last; command.clock += timing().ccd_l, ++command.location.column) {
+      commons_.on_command(command);
+    }
   }
 
   // At most two runs share the bus, and only where one leaves gaps that are wide enough.
-  const bool leaves_gaps = timing_.ccd_l >= 2 * timing_.ccd_s;
-  const DramClock next = (leaves_gaps ? std::max(start, std::min(last, last_column_)) : last) + timing_.ccd_s;
+  const bool leaves_gaps = timing().ccd_l >= 2 * timing().ccd_s;
+  const DramClock next = (leaves_gaps ? std::max(start, std::min(last, last_column_)) : last) + timing().ccd_s;
   postpone(last_column_, last);
   Bank& bank = banks_[at.bank];
   Group& group = groups_[at.group];
   if (run.is_write) {
-    const DramClock data_end = last + timing_.cwl + timing_.burst;
+    const DramClock data_end = last + timing().cwl + timing().burst;
     postpone(next_column_[1], next);
-    postpone(next_column_[0], data_end + timing_.wtr_s);
-    postpone(group.next_column[0], data_end + timing_.wtr_l);
-    postpone(bank.next_precharge, data_end + timing_.wr);
+    postpone(next_column_[0], data_end + timing().wtr_s);
+    postpone(group.next_column[0], data_end + timing().wtr_l);
+    postpone(bank.next_precharge, data_end + timing().wr);
     counters.write_bursts += run.bursts;
   } else {
     postpone(next_column_[0], next);
-    postpone(next_column_[1], last + std::max(timing_.rtw, timing_.ccd_s));
-    postpone(bank.next_precharge, last + timing_.rtp);
+    postpone(next_column_[1], last + std::max(timing().rtw, timing().ccd_s));
+    postpone(bank.next_precharge, last + timing().rtp);
     counters.read_bursts += run.bursts;
   }
-  for (DramClock& column : group.next_column) postpone(column, last + timing_.ccd_l);
+  for (DramClock& column : group.next_column) postpone(column, last + timing().ccd_l);
   was_writing_ = run.is_write;
   bank.was_refreshed = false;
   return last;
 }
 
-void DramDevice::activate(const DramLocation& at, DramClock from) {
-  const DramClock clock = activate_clock(at, from);
-  close(at.bank, clock - timing_.rp);
+void DramDevice::activate(const DramRun& run, DramClock from) {
+  const DramLocation& at = run.location;
+  const DramClock clock = row_ready(row_work(run), run.is_write, from) - commons_.rcd[run.is_write];
+  close(at.bank, clock - timing().rp);
   report(clock, DramCommand::Kind::activate, {at.bus, at.group, at.bank, at.row});
   Bank& bank = banks_[at.bank];
   bank.row = at.row;
   bank.activated = clock;
-  bank.next_activate = clock + timing_.rc;
-  bank.next_precharge = clock + timing_.ras;
-  space_activates(at, clock, timing_.rrd_s);
+  bank.next_activate = clock + timing().rc;
+  bank.next_precharge = clock + timing().ras;
+  space_activates(at, clock, timing().rrd_s);
   ++counters.activates;
 }
 
 void DramDevice::space_activates(const DramLocation& at, DramClock clock, DramClock gap) {
   recent_activates_[oldest_activate_] = clock;
-  oldest_activate_ = (oldest_activate_ + 1) % recent_activates_.size();
-  next_activate_ = std::max(clock + gap, recent_activates_[oldest_activate_] + timing_.faw);
-  groups_[at.group].next_activate = clock + timing_.rrd_l;
+  oldest_activate_ = (oldest_activate_ + 1U) % recent_activates_.size();
+  next_activate_ = std::max(clock + gap, recent_activates_[oldest_activate_] + timing().faw);
+  groups_[at.group].next_activate = clock + timing().rrd_l;
 }
 
 void DramDevice::close(std::uint32_t bank, DramClock from) {
   Bank& state = banks_[bank];
   if (state.row == kClosed) return;
   const DramClock clock = std::max(from, state.next_precharge);
-  if (on_command) [[unlikely]]
+  if (commons_.on_command) [[unlikely]] {
     report(clock, DramCommand::Kind::precharge, location_of(bank));
+  }
   state.row = kClosed;
-  postpone(state.next_activate, clock + timing_.rp);
+  postpone(state.next_activate, clock + timing().rp);
 }
 
-void DramDevice::refresh_until(DramClock clock) {
+BankMask DramDevice::refresh_until(DramClock clock) {
+  BankMask refreshed = 0;
   for (DramClock done = 0; refresh_due_ <= clock; ++done) {
     // Rounds of refresh on an idle device are all alike, so a long pause need not be walked through.
     const DramClock per_round = refreshes_per_bank_ ? std::ssize(banks_) : 1;
-    if (done == 4 * per_round && !on_command) {
+    if (done == 4 * per_round && !commons_.on_command) {
       const DramClock rounds = std::max<DramClock>(0, (clock - refresh_due_) / (per_round * refresh_interval_) - 1);
       refresh_due_ += rounds * per_round * refresh_interval_;
       counters.refreshed_banks += static_cast<Count>(rounds) * banks_.size();
     }
+    refreshed |= refreshes_per_bank_ ? BankMask{1} << next_refreshed_bank_ : ~BankMask{0};
     if (refreshes_per_bank_) {
       refresh_next_bank();
     } else {
@@ -102,6 +107,7 @@ void DramDevice::refresh_until(DramClock clock) {
     }
     refresh_due_ += refresh_interval_;
   }
+  return refreshed;
 }
 
 void DramDevice::refresh_all_banks() {
@@ -112,7 +118,7 @@ void DramDevice::refresh_all_banks() {
   }
   report(clock, DramCommand::Kind::refresh, {bus_});
   for (Bank& bank : banks_) {
-    bank.next_activate = clock + timing_.rfc;
+    bank.next_activate = clock + timing().rfc;
     bank.was_refreshed = true;
   }
   counters.refreshed_banks += banks_.size();
@@ -122,11 +128,11 @@ void DramDevice::refresh_next_bank() {
   const DramLocation at = location_of(next_refreshed_bank_);
   if (++next_refreshed_bank_ == banks_.size()) next_refreshed_bank_ = 0;
   close(at.bank, refresh_due_);
-  const DramClock clock = activate_clock(at, refresh_due_);
+  const DramClock clock = row_ready(row_work({at}), false, refresh_due_) - timing().rcd_read;
   report(clock, DramCommand::Kind::refresh_bank, at);
-  banks_[at.bank].next_activate = clock + timing_.rfc_pb;
+  banks_[at.bank].next_activate = clock + timing().rfc_pb;
   banks_[at.bank].was_refreshed = true;
-  space_activates(at, clock, std::max(timing_.rrefd, timing_.rrd_s));
+  space_activates(at, clock, std::max(timing().rrefd, timing().rrd_s));
   ++counters.refreshed_banks;
 }
 

@@ -1,20 +1,11 @@
 // The banks and data bus of one pseudo-channel: when each command is legal.
 #pragma once
 
-#include <functional>
 #include <vector>
 
-#include "models/dram/dram_address_map.h"
+#include "models/dram/dram_commons.h"
 
 namespace atlasim {
-
-struct DramCommand {
-  enum class Kind : std::uint8_t { activate, precharge, read, write, refresh, refresh_bank };
-  DramClock clock;
-  Kind kind;
-  DramLocation location;
-};
-inline constexpr std::array<std::string_view, 6> kDramCommandNames{"ACT", "PRE", "RD", "WR", "REF", "REFPB"};
 
 /// Consecutive bursts in one row: the unit that the controller schedules.
 struct DramRun {
@@ -22,6 +13,17 @@ struct DramRun {
   std::uint32_t bursts = 0;
   bool is_write = false;
 };
+
+/// What a run needs of its bank before its first column command. It holds until the bank changes.
+struct RowWork {
+  DramClock bank_ready = 0;  ///< The earliest end that the bank's past allows.
+  std::int32_t length = 0;   ///< Of the precharge and the activate, where they are needed.
+  std::uint16_t group = 0;
+  bool activates = false;
+};
+
+/// One bit for each bank of a pseudo-channel.
+using BankMask = std::uint64_t;
 
 struct DramDeviceCounters {
   Count activates = 0;
@@ -34,10 +36,8 @@ struct DramDeviceCounters {
 class DramDevice {
  public:
   /// `refresh_phase` in [0, 1) shifts this device's refreshes against those of others.
-  DramDevice(const DramConfig& config, std::uint32_t bus, double refresh_phase);
+  DramDevice(const DramCommons& commons, std::uint32_t bus, double refresh_phase);
 
-  /// Commands are reported once they are decided, which is not quite in the order of their clocks.
-  std::function<void(const DramCommand&)> on_command;
   DramDeviceCounters counters;
 
   [[nodiscard]] bool is_open(const DramLocation& at) const { return banks_[at.bank].row == at.row; }
@@ -45,25 +45,33 @@ class DramDevice {
   /// Whether a refresh, and not an earlier run, is the last thing that held up this bank.
   [[nodiscard]] bool was_refreshed(const DramLocation& at) const { return banks_[at.bank].was_refreshed; }
 
-  /// The first clock at which the row of `run` could take a column command, if work on it starts at `from`.
-  [[nodiscard]] DramClock row_ready(const DramRun& run, DramClock from) const {
-    const DramClock activate =
-        is_open(run.location) ? banks_[run.location.bank].activated : activate_clock(run.location, from);
-    return std::max(from, activate + (run.is_write ? timing_.rcd_write : timing_.rcd_read));
+  [[nodiscard]] RowWork row_work(const DramRun& run) const {
+    const Bank& bank = banks_[run.location.bank];
+    const DramClock rcd = commons_.rcd[run.is_write];
+    const auto group = static_cast<std::uint16_t>(run.location.group);
+    if (bank.row == run.location.row) return {bank.activated + rcd, 0, group, false};
+    const DramClock precharge = pick(bank.row == kClosed, DramClock{0}, timing().rp);
+    const DramClock activate = std::max(bank.next_precharge + precharge, bank.next_activate);
+    return {activate + rcd, static_cast<std::int32_t>(precharge + rcd), group, true};
+  }
+
+  /// The first clock at which the row could take a column command, if `work` starts at `from`.
+  [[nodiscard]] DramClock row_ready(const RowWork& work, bool is_write, DramClock from) const {
+    const DramClock spaced = std::max(groups_[work.group].next_activate, next_activate_) + commons_.rcd[is_write];
+    return std::max(std::max(from + work.length, work.bank_ready), pick(work.activates, spaced, 0));
   }
 
   /// The first clock from `from` on at which the data bus could take any run of this kind.
   [[nodiscard]] DramClock next_column(bool is_write, DramClock from) const {
-    const DramClock start = std::max(from, next_column_[is_write ? 1 : 0]);
-    if (start >= last_column_ + timing_.ccd_s) return start;
-    // The latest run, being in one bank group, leaves gaps: the next slots into them.
-    return start +
-           static_cast<DramClock>(column_gap_.remainder(static_cast<Count>(last_column_ + timing_.ccd_s - start)));
+    const DramClock start = std::max(from, next_column_[is_write]);
+    // The latest run, being in one bank group, leaves gaps: one that starts before its end slots into them.
+    const DramClock early = std::max(last_column_ + timing().ccd_s, start) - start;
+    return start + static_cast<DramClock>(commons_.column_gap.remainder(static_cast<Count>(early)));
   }
 
-  /// The first clock from `from` on at which the data bus could take `run`.
-  [[nodiscard]] DramClock bus_ready(const DramRun& run, DramClock from) const {
-    return next_column(run.is_write, std::max(from, groups_[run.location.group].next_column[run.is_write ? 1 : 0]));
+  /// The same, for a run in the given bank group.
+  [[nodiscard]] DramClock bus_ready(std::uint32_t group, bool is_write, DramClock from) const {
+    return next_column(is_write, std::max(from, groups_[group].next_column[is_write]));
   }
 
   /// Issues the commands of `run`, whose first column command is at `start`. Returns the clock of the last.
@@ -72,8 +80,8 @@ class DramDevice {
   void close(std::uint32_t bank, DramClock from);
 
   [[nodiscard]] DramClock refresh_due() const { return refresh_due_; }
-  /// Issues every refresh that is due up to `clock`.
-  void refresh_until(DramClock clock);
+  /// Issues every refresh that is due up to `clock`, and returns the banks that it has changed.
+  BankMask refresh_until(DramClock clock);
 
  private:
   static constexpr DramClock kLongAgo = -(DramClock{1} << 40);
@@ -91,33 +99,29 @@ class DramDevice {
     std::array<DramClock, 2> next_column{kLongAgo, kLongAgo};  ///< For a read and for a write.
   };
 
-  [[nodiscard]] DramClock activate_clock(const DramLocation& at, DramClock from) const {
-    const Bank& bank = banks_[at.bank];
-    if (bank.row != kClosed) from = std::max(from, bank.next_precharge) + timing_.rp;
-    return std::max({from, bank.next_activate, groups_[at.group].next_activate, next_activate_});
-  }
-  void activate(const DramLocation& at, DramClock from);
+  [[nodiscard]] const DramTiming& timing() const { return commons_.timing; }
+  void activate(const DramRun& run, DramClock from);
   void space_activates(const DramLocation& at, DramClock clock, DramClock gap);
   void refresh_all_banks();
   void refresh_next_bank();
   [[nodiscard]] DramLocation location_of(std::uint32_t bank) const;
   void report(DramClock clock, DramCommand::Kind kind, const DramLocation& at) const {
-    if (on_command) [[unlikely]]
-      on_command({clock, kind, at});
+    if (commons_.on_command) [[unlikely]] {
+      commons_.on_command({clock, kind, at});
+    }
   }
 
-  DramTiming timing_;
-  Radix column_gap_;
-  std::uint32_t bus_;
-  bool refreshes_per_bank_;
-  bool was_writing_ = false;
+  const DramCommons& commons_;
   std::vector<Bank> banks_;
   std::vector<Group> groups_;
   DramClock next_activate_ = kLongAgo;
-  std::array<DramClock, 4> recent_activates_{kLongAgo, kLongAgo, kLongAgo, kLongAgo};
-  std::size_t oldest_activate_ = 0;
   std::array<DramClock, 2> next_column_{kLongAgo, kLongAgo};
   DramClock last_column_ = kLongAgo;
+  std::array<DramClock, 4> recent_activates_{kLongAgo, kLongAgo, kLongAgo, kLongAgo};
+  std::uint8_t oldest_activate_ = 0;
+  bool was_writing_ = false;
+  bool refreshes_per_bank_;
+  std::uint32_t bus_;
   DramClock refresh_interval_;
   DramClock refresh_due_;
   std::uint32_t next_refreshed_bank_;

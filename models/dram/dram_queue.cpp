@@ -1,32 +1,20 @@
 #include "models/dram/dram_queue.h"
 
-#include <cmath>
-
-#include "models/common/probes.h"
+#include <bit>
 
 namespace atlasim {
 namespace {
 
-constexpr Count kQuickTries = 6;
-
-Count share_of_queue(double share, Count depth) {
-  return static_cast<Count>(std::llround(share * static_cast<double>(depth)));
-}
+std::size_t lowest(BankMask banks) { return static_cast<std::size_t>(std::countr_zero(banks)); }
 
 }  // namespace
 
-DramQueue::DramQueue(const DramConfig& config, const DramDevice& device)
-    : device_(device),
-      in_order_(config.scheduler == DramScheduler::fcfs),
-      batches_writes_(config.write_drain == WriteDrain::watermark),
-      counts_bursts_(config.queue_entry == QueueEntry::burst),
-      bank_window_(in_order_ ? 1 : config.bank_window),
-      drain_start_(std::max<Count>(1, share_of_queue(config.drain_start, config.write_queue))),
-      drain_stop_(share_of_queue(config.drain_stop, config.write_queue)),
-      max_wait_(static_cast<DramClock>(config.max_wait)),
-      look_back_(std::llround(Probes::kLookBackSeconds / 4 * config.hertz)),
-      sides_{Side{std::vector<BankList>(config.banks()), config.read_queue},
-             Side{std::vector<BankList>(config.banks()), config.write_queue}} {}
+DramQueue::DramQueue(const DramCommons& commons, const DramDevice& device) : device_(device), commons_(commons) {
+  for (Side& one : sides_) {
+    one.banks = std::make_unique<Queue<DramRequest>[]>(commons.config.banks());
+    one.offers = std::make_unique<Offer[]>(commons.config.banks());
+  }
+}
 
 bool DramQueue::wants_row(const DramLocation& at) const {
   return std::ranges::any_of(sides_, [&](const Side& one) {
@@ -54,18 +42,22 @@ void DramQueue::add(DramRequest& request) {
   blocked_ += request.blockers;
   Side& own = side(request.is_write);
   own.banks[request.location.bank].push_back(request);
-  own.busy_banks |= std::uint64_t{1} << request.location.bank;
+  // Behind other requests, only a row hit can change what the bank offers.
+  const BankMask bank = BankMask{1} << request.location.bank;
+  own.stale_offers |= pick(device_.is_open(request.location), bank, bank & ~own.busy);
+  own.busy |= bank;
   own.size += entries(request);
-  own.by_age.push_back(request);
+  by_age_.push_back(request);
 }
 
 void DramQueue::remove(DramRequest& request) {
   Side& own = side(request.is_write);
-  BankList& bank = own.banks[request.location.bank];
+  Queue<DramRequest>& bank = own.banks[request.location.bank];
   bank.erase(bank.iterator_to(request));
-  if (bank.empty()) own.busy_banks &= ~(std::uint64_t{1} << request.location.bank);
+  own.busy &= ~(BankMask{bank.empty()} << request.location.bank);
+  forget(BankMask{1} << request.location.bank);
   own.size -= entries(request);
-  own.by_age.erase(own.by_age.iterator_to(request));
+  by_age_.erase(by_age_.iterator_to(request));
   batch_left_ -= std::min(batch_left_, entries(request));
   if (blocked_ == 0) return;
   for_each_clash(request, [&](DramRequest& younger) {
@@ -76,82 +68,80 @@ void DramQueue::remove(DramRequest& request) {
 
 // A controller opens a row while other banks use the bus. Deciding only when the column command is
 // due, and dating the precharge and activate back, gives the same commands with one decision.
-inline DramPlan DramQueue::plan_for(DramRequest& request, DramClock now) const {
-  const DramClock from = std::max({request.arrival, turned_at_, now - look_back_});
-  return {&request, from, device_.bus_ready(request, std::max(now, device_.row_ready(request, from)))};
+DramPlan DramQueue::plan_for(DramRequest& request, DramClock now) const {
+  const DramClock from = std::max(request.arrival, preparation_start(now));
+  return {&request, from, start_of(device_.row_work(request), request.is_write, from, now)};
 }
 
 /// A bank offers its oldest row hit within the window, or else its oldest request.
-DramRequest& DramQueue::offer_of(BankList& bank) const {
+DramRequest& DramQueue::choose(Queue<DramRequest>& bank) const {
   Count seen = 0;
-  for (auto request = bank.begin(); request != bank.end() && seen < bank_window_; seen += entries(*request++)) {
+  for (auto request = bank.begin(); request != bank.end() && seen < commons_.bank_window; seen += entries(*request++)) {
     if (device_.is_open(request->location)) return request->blockers == 0 ? *request : bank.front();
   }
   return bank.front();
 }
 
-void DramQueue::improve(DramPlan& best, bool is_write, DramClock now) {
-  Side& own = side(is_write);
-  if (best.request == nullptr) {
-    // On a busy bus one of the oldest can go as soon as any, and there is no need to look further.
-    const DramClock soonest = device_.next_column(is_write, now);
-    Count tries = kQuickTries;
-    for (auto request = own.by_age.begin(); request != own.by_age.end() && tries-- > 0; ++request) {
-      const DramPlan plan = plan_for(*request, now);
-      if (plan.start == soonest && request->blockers == 0 &&
-          &offer_of(own.banks[request->location.bank]) == &*request) {
-        best = plan;
-        return;
-      }
-      if (in_order_) break;
-    }
-  }
-  for (std::uint64_t banks = own.busy_banks; banks != 0; banks &= banks - 1) {
-    DramRequest& offer = offer_of(own.banks[static_cast<std::size_t>(std::countr_zero(banks))]);
-    if (offer.blockers != 0) continue;
-    const DramPlan plan = plan_for(offer, now);
-    if (best.request == nullptr ||
-        (in_order_ || plan.start == best.start ? offer.serial < best.request->serial : plan.start < best.start)) {
-      best = plan;
-    }
+void DramQueue::renew_offers(Side& own) {
+  own.offering &= ~own.stale_offers;
+  for (BankMask banks = std::exchange(own.stale_offers, 0) & own.busy; banks != 0; banks &= banks - 1) {
+    DramRequest& request = choose(own.banks[lowest(banks)]);
+    RowWork work = device_.row_work(request);
+    work.bank_ready = std::max(work.bank_ready, request.arrival + work.length);
+    own.offers[lowest(banks)] = {work, request.serial * kMaxDramBanks + lowest(banks), &request};
+    own.offering |= BankMask{request.blockers == 0} << lowest(banks);
   }
 }
 
+/// The offer that can start first, and of those the oldest. Which that is cannot be guessed, so nothing here branches.
+DramPlan DramQueue::best_of(bool is_write, DramClock now) {
+  Side& own = side(is_write);
+  renew_offers(own);
+  if (own.offering == 0) return {};
+  const DramClock from = preparation_start(now);
+  __uint128_t best = ~__uint128_t{0};
+  for (BankMask banks = own.offering; banks != 0; banks &= banks - 1) {
+    const Offer& offer = own.offers[lowest(banks)];
+    const DramClock start = in_order() ? 0 : start_of(offer.work, is_write, from, now);
+    best = std::min(best, __uint128_t{static_cast<Count>(start)} << 64 | offer.age);
+  }
+  const Offer& offer = own.offers[static_cast<std::size_t>(best) % kMaxDramBanks];
+  return {offer.request, std::max(offer.request->arrival, from), start_of(offer.work, is_write, from, now)};
+}
+
 bool DramQueue::should_turn() const {
-  return batch_left_ == 0 && (writing_ ? side(false).size > 0 : side(true).size >= drain_start_);
+  return batch_left_ == 0 && side(!writing_).size >= (writing_ ? 1 : commons_.drain_start);
 }
 
 void DramQueue::turn(DramClock now) {
   writing_ = !writing_;
   turned_at_ = now;
   const Count waiting = side(writing_).size;
-  batch_left_ = writing_ ? waiting - std::min(waiting, drain_stop_) : waiting;
+  batch_left_ = writing_ ? waiting - std::min(waiting, commons_.drain_stop) : waiting;
 }
 
 DramPlan DramQueue::plan(DramClock now) {
-  const auto first_serial = [](const Side& one) { return one.by_age.empty() ? kNever : one.by_age.front().serial; };
-  DramRequest& oldest = side(first_serial(sides_[1]) < first_serial(sides_[0])).by_age.front();
-  if (now - oldest.arrival >= max_wait_) [[unlikely]] {
-    if (batches_writes_ && oldest.is_write != writing_) turn(now);
+  DramRequest& oldest = by_age_.front();
+  if (now - oldest.arrival >= static_cast<DramClock>(commons_.config.max_wait)) [[unlikely]] {
+    if (batches_writes() && oldest.is_write != writing_) turn(now);
     return plan_for(oldest, now);
   }
-  DramPlan best;
-  if (batches_writes_) {
-    if (should_turn()) turn(now);
-    improve(best, writing_, now);
-    if (best.request != nullptr) return best;
-    turn(now);
-    improve(best, writing_, now);
-  } else {
-    improve(best, false, now);
-    improve(best, true, now);
+  if (!batches_writes()) {
+    const auto rank = [this](const DramPlan& plan) {
+      return plan.request == nullptr ? std::pair(kNever, kNever)
+                                     : std::pair(in_order() ? 0 : static_cast<Count>(plan.start), plan.request->serial);
+    };
+    return std::ranges::min(best_of(false, now), best_of(true, now), {}, rank);
   }
-  return best;
+  if (should_turn()) turn(now);
+  for (;; turn(now)) {
+    if (const DramPlan best = best_of(writing_, now); best.request != nullptr) return best;
+  }
 }
 
 bool DramQueue::upsets(DramRequest& request, const DramPlan& plan, DramClock now) const {
-  if (batches_writes_ && request.is_write != writing_) return should_turn();
-  return !in_order_ && plan.start > device_.next_column(request.is_write, now) &&
+  if (batches_writes() && request.is_write != writing_) return should_turn();
+  return !in_order() && plan.start > device_.next_column(request.is_write, now) &&
          plan_for(request, now).start < plan.start;
 }
 

@@ -1,8 +1,9 @@
 // The requests that wait for one pseudo-channel, and the choice of the next.
 #pragma once
 
-#include <boost/intrusive/list.hpp>
+#include <memory>
 
+#include "models/common/queue.h"
 #include "models/dram/dram_device.h"
 
 namespace atlasim {
@@ -10,12 +11,12 @@ namespace atlasim {
 struct Transaction;
 
 /// The part of a transaction that lies in one row.
-struct DramRequest : DramRun,
-                     boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> {
+struct DramRequest : Queued, DramRun {
+  std::uint32_t blockers = 0;  ///< Older requests for the same bytes that must go first.
   DramClock arrival = 0;
   Count serial = 0;
-  Count blockers = 0;                  ///< Older requests for the same bytes that must go first.
-  Transaction* transaction = nullptr;  ///< Null once a write has been answered.
+  Transaction* transaction = nullptr;  ///< Not to be used once a posted write is queued.
+  Address end = 0;                     ///< Where the next part starts.
   boost::intrusive::list_member_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> by_age;
 };
 
@@ -28,16 +29,22 @@ struct DramPlan {
 
 class DramQueue {
  public:
-  DramQueue(const DramConfig& config, const DramDevice& device);
+  DramQueue(const DramCommons& commons, const DramDevice& device);
 
   [[nodiscard]] bool empty() const { return size() == 0; }
   [[nodiscard]] Count size() const { return sides_[0].size + sides_[1].size; }
-  [[nodiscard]] bool has_room(bool is_write) const { return side(is_write).size < side(is_write).depth; }
+  [[nodiscard]] bool has_room(bool is_write) const {
+    return side(is_write).size < pick(is_write, commons_.config.write_queue, commons_.config.read_queue);
+  }
   /// Whether a queued request is for the row that holds `at`.
   [[nodiscard]] bool wants_row(const DramLocation& at) const;
 
   void add(DramRequest& request);
   void remove(DramRequest& request);
+  /// The device has changed these banks, other than by the request that was last removed.
+  void forget(BankMask banks) {
+    for (Side& one : sides_) one.stale_offers |= banks;
+  }
 
   /// What to issue next. The queue must not be empty.
   DramPlan plan(DramClock now);
@@ -45,38 +52,49 @@ class DramQueue {
   [[nodiscard]] bool upsets(DramRequest& request, const DramPlan& plan, DramClock now) const;
 
  private:
-  using BankList = boost::intrusive::list<DramRequest, boost::intrusive::constant_time_size<false>>;
   using AgeHook = boost::intrusive::member_hook<DramRequest, decltype(DramRequest::by_age), &DramRequest::by_age>;
+  /// The request that a bank would serve next. It is kept until the bank changes, so a deep queue costs no more.
+  struct alignas(32) Offer {
+    RowWork work;
+    Count age = 0;  ///< The request's serial, and below it the bank.
+    DramRequest* request = nullptr;
+  };
   /// The reads, or the writes.
   struct Side {
-    std::vector<BankList> banks;
-    Count depth = 0;
-    std::uint64_t busy_banks = 0;
+    std::unique_ptr<Queue<DramRequest>[]> banks;
+    std::unique_ptr<Offer[]> offers;
     Count size = 0;
-    boost::intrusive::list<DramRequest, AgeHook, boost::intrusive::constant_time_size<false>> by_age{};
+    BankMask busy = 0;
+    BankMask offering = 0;  ///< Busy, and not blocked.
+    BankMask stale_offers = 0;
   };
 
-  [[nodiscard]] const Side& side(bool is_write) const { return sides_[is_write ? 1 : 0]; }
-  Side& side(bool is_write) { return sides_[is_write ? 1 : 0]; }
+  [[nodiscard]] const Side& side(bool is_write) const { return sides_[is_write]; }
+  Side& side(bool is_write) { return sides_[is_write]; }
+  [[nodiscard]] bool in_order() const { return commons_.config.scheduler == DramScheduler::fcfs; }
+  [[nodiscard]] bool batches_writes() const { return commons_.config.write_drain == WriteDrain::watermark; }
+  [[nodiscard]] DramClock preparation_start(DramClock now) const {
+    return std::max(turned_at_, now - commons_.look_back);
+  }
+  [[nodiscard]] DramClock start_of(const RowWork& work, bool is_write, DramClock from, DramClock now) const {
+    return device_.bus_ready(work.group, is_write, std::max(now, device_.row_ready(work, is_write, from)));
+  }
   [[nodiscard]] DramPlan plan_for(DramRequest& request, DramClock now) const;
-  [[nodiscard]] Count entries(const DramRequest& request) const { return counts_bursts_ ? request.bursts : 1; }
-  DramRequest& offer_of(BankList& bank) const;
-  void improve(DramPlan& best, bool is_write, DramClock now);
+  [[nodiscard]] Count entries(const DramRequest& request) const {
+    return commons_.config.queue_entry == QueueEntry::burst ? request.bursts : 1;
+  }
+  DramRequest& choose(Queue<DramRequest>& bank) const;
+  void renew_offers(Side& own);
+  DramPlan best_of(bool is_write, DramClock now);
   [[nodiscard]] bool should_turn() const;
   void turn(DramClock now);
   template <class Visit>
   void for_each_clash(const DramRequest& request, Visit visit);
 
   const DramDevice& device_;
-  bool in_order_;
-  bool batches_writes_;
-  bool counts_bursts_;
-  Count bank_window_;
-  Count drain_start_;
-  Count drain_stop_;
-  DramClock max_wait_;
-  DramClock look_back_;
+  const DramCommons& commons_;
   std::array<Side, 2> sides_;
+  boost::intrusive::list<DramRequest, AgeHook, boost::intrusive::constant_time_size<false>> by_age_;
   Count serial_ = 0;
   Count blocked_ = 0;
   bool writing_ = false;

@@ -83,8 +83,9 @@ void Gateway::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
 
 unsigned Gateway::transport_dbg(tlm::tlm_generic_payload& payload) {
   const Address start = payload.get_address();
-  if (!context_.carries_data || payload.get_command() == tlm::TLM_IGNORE_COMMAND || start >= config_.memory_bytes)
+  if (!context_.carries_data || payload.get_command() == tlm::TLM_IGNORE_COMMAND || start >= config_.memory_bytes) {
     return 0;
+  }
   const Bytes bytes = std::min<Bytes>(payload.get_data_length(), config_.memory_bytes - start);
   for (Bytes done = 0; done < bytes;) {
     const Bytes piece = std::min(bytes - done, config_.piece_bytes - (start + done) % config_.piece_bytes);
@@ -120,8 +121,9 @@ void Gateway::pump() {
   while (!unsent_.empty() && port.ready() && open_pieces_ < config_.requests) {
     Job& job = *unsent_.front();
     tlm::tlm_generic_payload& payload = *job.payload;
-    if (const Cycle start = std::max(job.arrival, free_at_); start > wheel.now())
+    if (const Cycle start = std::max(job.arrival, free_at_); start > wheel.now()) {
       return wheel.wake<&Gateway::pump>(this, pump_, start);
+    }
     const Span piece = next_piece(payload, job.sent);
     job.sent = piece.end;
     if (piece.size() > 0) {

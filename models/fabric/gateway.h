@@ -62,8 +62,8 @@ class Gateway : public sc_core::sc_module, public tlm::tlm_fw_transport_if<> {
   Count open_pieces_ = 0;
   Cycle free_at_ = 0;
   Cycle may_respond_at_ = 0;  ///< Never, while a response is open.
-  Step pump_;
-  Step respond_;
+  Timer pump_;
+  Timer respond_;
 };
 
 }  // namespace atlasim

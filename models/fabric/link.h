@@ -22,6 +22,9 @@ class Link : public sc_core::sc_module {
     void leave(Transaction& transaction) { exit.send(transaction, wheel_.now()); }
 
     Wheel& wheel_;
+    Bus& out_;
+    Bus& back_;
+    Cycle latency_;
     Cycle last_exit_ = 0;
   };
 

@@ -10,11 +10,12 @@ Gpu::Gpu(const sc_core::sc_module_name& name, Context& context, const GpuConfig&
       context_(context),
       config_(config),
       l1_config_(config.l1(l2)),
+      l1s_(context, l1_config_),
       halves_(l2.halves),
       launch_cycles_(context.cycles(launch_latency)),
       block_cycles_(context.cycles(config.block_latency)) {
   for (Count i = 0; i < config.sms; ++i) {
-    Sm& sm = sms.emplace_back(fmt::format("sm{}", i).c_str(), context, config, l1_config_, l1_counters);
+    Sm& sm = sms.emplace_back(fmt::format("sm{}", i).c_str(), context, config, l1s_);
     sm.on_block_end = [this, &sm] { start_next_block(sm, context_.wheel.now()); };
     sm.on_barrier = [this] { arrive_at_barrier(); };
   }
@@ -23,7 +24,7 @@ Gpu::Gpu(const sc_core::sc_module_name& name, Context& context, const GpuConfig&
 void Gpu::launch(Grid grid) {
   grid_ = std::move(grid);
   next_block_ = 0;
-  l1_counters = {};
+  l1s_.counters = {};
   const Cycle at = context_.wheel.now() + launch_cycles_;
   for (Count sm = 0; sm < std::min<Count>(sms.size(), grid_.blocks); ++sm) sms[sm].begin(at);
   const Count resident = std::min(config_.blocks, config_.warps / grid_.warps_per_block);

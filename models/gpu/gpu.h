@@ -14,8 +14,9 @@ class Gpu : public sc_core::sc_module {
       Duration launch_latency);
 
   std::deque<Sm> sms;
-  CacheCounters l1_counters;
 
+  /// Of all L1s together.
+  [[nodiscard]] const CacheCounters& l1_counters() const { return l1s_.counters; }
   [[nodiscard]] Count half_of(Count sm) const { return sm % halves_; }
 
   /// The GPU must be idle.
@@ -32,6 +33,7 @@ class Gpu : public sc_core::sc_module {
   Context& context_;
   const GpuConfig& config_;
   CacheConfig l1_config_;
+  CacheCommons l1s_;
   Count halves_;
   Cycle launch_cycles_;
   Cycle block_cycles_;

@@ -2,16 +2,14 @@
 
 namespace atlasim {
 
-Sm::Sm(const sc_core::sc_module_name& name, Context& context, const GpuConfig& config, const CacheConfig& l1_config,
-       CacheCounters& l1_counters)
+Sm::Sm(const sc_core::sc_module_name& name, Context& context, const GpuConfig& config, CacheCommons& l1s)
     : sc_module(name),
-      cached_loads("cached_loads", context, config.load_unit(), {l1_config.line_size, l1_config.line_size}),
-      loads("loads", context, config.load_unit(), {l1_config.line_size, l1_config.line_size}),
-      stores("stores", context, config.store_unit(), {l1_config.line_size, l1_config.line_size}),
+      cached_loads("cached_loads", context, config.load_unit(), {l1s.config.line_size, l1s.config.line_size}),
+      loads("loads", context, config.load_unit(), {l1s.config.line_size, l1s.config.line_size}),
+      stores("stores", context, config.store_unit(), {l1s.config.line_size, l1s.config.line_size}),
       context_(context),
       pipeline_cycles_(context.cycles(config.l1_latency)),
-      l1_("l1", context, l1_config, {.half = CacheBank::kNoHome, .lines = l1_config.capacity / l1_config.line_size},
-          l1_counters, l1_occupancy_) {
+      l1_("l1", l1s, {.half = CacheBank::kNoHome, .lines = l1s.config.capacity / l1s.config.line_size}) {
   context.connect(cached_loads.port, l1_.from_cores);
   for (CopyEngine* engine : {&cached_loads, &loads, &stores}) {
     engine->on_sent = [this](Copy& copy) { advance(*static_cast<Access&>(copy).warp); };

@@ -10,9 +10,7 @@ namespace atlasim {
 /// Runs the warps of its resident blocks. Arithmetic takes no time: a warp waits only for memory.
 class Sm : public sc_core::sc_module {
  public:
-  /// All the L1s of a GPU count into `l1_counters`.
-  Sm(const sc_core::sc_module_name& name, Context& context, const GpuConfig& config, const CacheConfig& l1_config,
-     CacheCounters& l1_counters);
+  Sm(const sc_core::sc_module_name& name, Context& context, const GpuConfig& config, CacheCommons& l1s);
 
   CopyEngine cached_loads;  ///< Into the L1.
   CopyEngine loads;         ///< Past it, as are `stores`.
@@ -40,7 +38,7 @@ class Sm : public sc_core::sc_module {
   struct Block {
     Count running_warps = 0;
   };
-  struct Warp : Step {
+  struct Warp : Queued {
     WarpProgram program;
     Block* block = nullptr;
     const WarpOp* op = nullptr;  ///< The last that it yielded; null at its end.
@@ -65,7 +63,6 @@ class Sm : public sc_core::sc_module {
 
   Context& context_;
   Cycle pipeline_cycles_;
-  Occupancy l1_occupancy_{};
   CacheBank l1_;
   Pool<Block> blocks_;
   Pool<Warp> warps_;

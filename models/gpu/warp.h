@@ -39,8 +39,9 @@ struct WarpOp {
 /// What the lanes of a warp ask for together, when lane i takes `element` bytes at `first + i * stride`.
 /// Lanes in the same or neighbouring sectors merge into one range, and so into one request a line.
 inline Transfer coalesce(Address first, Count lanes, Bytes element, Bytes stride, Bytes sector, Attributes attributes) {
-  if (stride <= sector)
+  if (stride <= sector) {
     return {.address = first, .row_bytes = (lanes - 1) * stride + element, .attributes = attributes};
+  }
   return {.address = first, .row_bytes = element, .rows = lanes, .pitch = stride, .attributes = attributes};
 }
 

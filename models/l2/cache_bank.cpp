@@ -5,35 +5,23 @@
 
 namespace atlasim {
 
-CacheBank::CacheBank(const sc_core::sc_module_name& name, Context& context, const CacheConfig& config, Place place,
-                     CacheCounters& counters, Occupancy& occupancy)
+CacheBank::CacheBank(const sc_core::sc_module_name& name, CacheCommons& commons, Place place)
     : sc_module(name),
-      from_cores("from_cores", context.wheel),
-      from_far("from_far", context.wheel),
-      to_far("to_far", context.wheel),
-      to_dram("to_dram", context.wheel),
-      invalidate("invalidate", context.wheel),
-      invalidated("invalidated", context.wheel),
-      context_(context),
-      wheel_(context.wheel),
-      config_(config),
-      counters_(counters),
-      occupancy_(occupancy),
-      map_(config),
-      half_(place.half),
-      line_shift_(std::countr_zero(config.line_size)),
-      twin_has_copies_(config.halves == 2 && config.far_copy != FarCopy::never),
-      latency_(context.cycles(config.latency)),
-      line_hold_(context.cycles(config.line_hold)),
-      bypass_hold_(context.cycles(config.bypass_hold)),
-      word_hold_(context.cycles(config.atomic_word_hold)),
-      link_round_trip_(2 * context.cycles(config.link_latency)),
-      tags_(place.lines, config.ways, config.replacement),
-      store_(config, context.carries_data),
-      bus_(config.bank_width),
-      atomic_unit_(1 / std::max(1e-6, wheel_.clock().exact_cycles(config.atomic_time))),
-      free_entries_{config.misses, config.far_requests},
-      misses_(config.misses + config.far_requests) {
+      from_cores("from_cores", commons.context.wheel),
+      from_far("from_far", commons.context.wheel),
+      to_far("to_far", commons.context.wheel),
+      to_dram("to_dram", commons.context.wheel),
+      invalidate("invalidate", commons.context.wheel),
+      invalidated("invalidated", commons.context.wheel),
+      commons_(commons),
+      wheel_(commons.context.wheel),
+      bus_(config().bank_width),
+      half_(static_cast<std::uint8_t>(place.half)),
+      free_entries_{config().misses, config().far_requests},
+      tags_(place.lines, config().ways, config().replacement),
+      first_line_(std::exchange(commons.claimed_lines, commons.claimed_lines + tags_.lines().size())),
+      misses_(config().misses + config().far_requests),
+      atomic_unit_(Bus::with_unit_time(wheel_.clock().exact_cycles(config().atomic_time))) {
   for (Miss& miss : misses_) {
     unused_misses_.push_back(&miss);
     miss.number = static_cast<std::uint16_t>(unused_misses_.size());
@@ -41,23 +29,21 @@ CacheBank::CacheBank(const sc_core::sc_module_name& name, Context& context, cons
   from_cores.on_request = [this](Transaction& transaction, Cycle& at) { return receive(cores_, transaction, at); };
   from_far.on_request = [this](Transaction& transaction, Cycle& at) {
     CacheMode& mode = transaction.attributes.cache;
-    if (mode == CacheMode::evict_first && !config_.evict_first_crosses_link) mode = CacheMode::normal;
+    if (mode == CacheMode::evict_first && !config().evict_first_crosses_link) mode = CacheMode::normal;
     return receive(far_, transaction, at);
   };
   from_cores.on_debug = from_far.on_debug = [this](Transaction& transaction) { debug(transaction); };
-  to_far.on_response = to_dram.on_response = [this](Transaction& transaction, Cycle at) {
-    wheel_.schedule<&CacheBank::returned>(this, transaction, at);
-    __builtin_prefetch(transaction.cookie);
-  };
+  to_far.on_response = [this](Transaction& transaction, Cycle at) { await_answer<true>(transaction, at); };
+  to_dram.on_response = [this](Transaction& transaction, Cycle at) { await_answer<false>(transaction, at); };
   invalidate.on_response = [this](Transaction& transaction, Cycle at) {
     invalidated_at_ = at;
     transaction.release();
   };
   invalidated.on_request = [this](Transaction& transaction, Cycle& at) {
     if (const auto copy = find(transaction.address())) {
-      drop(*copy);
-      ++counters_.copies_invalidated;
-      at += link_round_trip_;
+      drop(copy);
+      ++commons_.counters.copies_invalidated;
+      at += commons_.link_round_trip;
     }
     return Reception::completed;
   };
@@ -66,12 +52,15 @@ CacheBank::CacheBank(const sc_core::sc_module_name& name, Context& context, cons
 Reception CacheBank::receive(Input& input, Transaction& transaction, Cycle at) {
   transaction.ready = at;
   // The twin's `far_requests` already bounds the other queue.
-  if (&input == &cores_ && input.size == config_.queue_depth) {
+  if (&input == &cores_ && input.size == config().queue_depth) {
     input.held = &transaction;
     return Reception::held;
   }
   enqueue(input, transaction);
-  if (input.size == 1) await_next();
+  if (input.size == 1) {
+    input.ready = at;
+    await_next();
+  }
   return Reception::accepted;
 }
 
@@ -80,35 +69,31 @@ void CacheBank::enqueue(Input& input, Transaction& transaction) {
   tags_.expect(transaction.scratch);
   input.queue.push_back(transaction);
   ++input.size;
-  queue_signal_.set(wheel_.now(), cores_.size + far_.size);
+  queue_signal_.set(wheel_.now(), far_.size + cores_.size);
 }
 
 void CacheBank::await_next() {
-  Cycle ready = kNever;
-  for (const Input* input : {&cores_, &far_}) {
-    if (input->size > 0 && !input->is_stalled) ready = std::min(ready, input->queue.front().ready);
-  }
-  if (ready != kNever) wheel_.wake<&CacheBank::look_up_next>(this, look_up_, std::max(ready, bus_.free_at()));
+  const Cycle ready = std::min(cores_.ready, far_.ready);
+  wheel_.wake<&CacheBank::look_up_next>(this, look_up_, std::max(ready, bus_.free_at()));
 }
 
 void CacheBank::look_up_next() {
-  const auto ready = [](const Input& input) {
-    return input.size > 0 && !input.is_stalled ? input.queue.front().ready : kNever;
-  };
-  Input& input = ready(far_) <= ready(cores_) ? far_ : cores_;
-  if (std::max(ready(input), bus_.free_at()) <= wheel_.now()) {
+  Input& input = far_.ready <= cores_.ready ? far_ : cores_;
+  if (std::max(input.ready, bus_.free_at()) <= wheel_.now()) {
     Transaction& transaction = input.queue.front();
     input.queue.pop_front();
     if (look_up(transaction)) {
       --input.size;
-      queue_signal_.set(wheel_.now(), cores_.size + far_.size);
+      queue_signal_.set(wheel_.now(), far_.size + cores_.size);
       if (Transaction* held = std::exchange(input.held, nullptr)) {
         enqueue(input, *held);
         from_cores.accept(*held);
       }
+      input.show_first();
     } else {
       input.queue.push_front(transaction);
-      input.is_stalled = true;
+      input.ready = kNever;
+      is_stalled_ = true;
     }
   }
   await_next();
@@ -116,18 +101,19 @@ void CacheBank::look_up_next() {
 
 void CacheBank::free_entry(bool is_far) {
   ++free_entries(is_far);
-  if (!cores_.is_stalled && !far_.is_stalled) return;
-  cores_.is_stalled = far_.is_stalled = false;
+  if (!std::exchange(is_stalled_, false)) return;
+  cores_.show_first();
+  far_.show_first();
   await_next();
 }
 
 void CacheBank::serve(Transaction& transaction, Slot slot) {
-  Cycle at = take_turn(transaction, bus_.take(wheel_.now(), std::max(transaction.bytes(), config_.sector_size)));
+  Cycle at = take_turn(transaction, bus_.take(wheel_.now(), std::max(transaction.bytes(), config().sector_size)));
   if (transaction.is_read()) {
-    store_.read(tags_.number(slot), transaction);
+    store().read(number(slot), transaction);
   } else {
     Line& line = tags_.line(slot);
-    store_.write(tags_.number(slot), line, transaction);
+    store().write(number(slot), line, transaction);
     if (is_from_core(transaction)) at = std::max(at, invalidate_copy(transaction.address()));
     if (transaction.attributes.cache == CacheMode::disable && !transaction.is_atomic() && line.miss == 0) {
       write_back(slot, nullptr);
@@ -138,21 +124,22 @@ void CacheBank::serve(Transaction& transaction, Slot slot) {
 }
 
 Cycle CacheBank::take_turn(const Transaction& transaction, Cycle at) {
-  const Cycle hold = transaction.served == Served::bypass ? bypass_hold_ : line_hold_;
+  const Cycle hold = pick(transaction.served == Served::bypass, commons_.bypass_hold, commons_.line_hold);
   if (hold != 0) at = line_turns_.take(tag_of(transaction.address()), at, hold);
-  if (!transaction.is_atomic()) [[likely]]
+  if (!transaction.is_atomic()) [[likely]] {
     return at;
-  ++counters_.atomics;
+  }
+  ++commons_.counters.atomics;
   Cycle done = at;
   for (Count word = transaction.address() / 4; word * 4 < transaction.address() + transaction.bytes(); ++word) {
-    done = std::max(done, word_turns_.take(word, atomic_unit_.take(at, 1), word_hold_) + word_hold_);
+    done = std::max(done, word_turns_.take(word, atomic_unit_.take(at, 1), commons_.word_hold) + commons_.word_hold);
   }
   return done;
 }
 
 Cycle CacheBank::invalidate_copy(Address address) {
-  if (!twin_has_copies_) return 0;
-  invalidate.send(context_.transactions.make(tlm::TLM_IGNORE_COMMAND, address, 1, {}), wheel_.now());
+  if (!commons_.has_copies) return 0;
+  invalidate.send(commons_.context.transactions.make(tlm::TLM_IGNORE_COMMAND, address, 1, {}), wheel_.now());
   return invalidated_at_;
 }
 
@@ -160,12 +147,15 @@ void CacheBank::answer(Transaction& transaction, Cycle at) {
   address_signal_.set(wheel_.now(), transaction.address());
   served_signal_.set(wheel_.now(), static_cast<Count>(transaction.served));
   if (is_from_core(transaction)) {
-    at += latency_;
+    at += commons_.latency;
     const TensorId tensor = transaction.attributes.tensor;
-    Bytes& total = transaction.is_read() ? counters_.read_bytes[tensor][static_cast<std::size_t>(transaction.served)]
-                                         : counters_.write_bytes[tensor];
+    Bytes& total = transaction.is_read()
+                       ? commons_.counters.read_bytes[tensor][static_cast<std::size_t>(transaction.served)]
+                       : commons_.counters.write_bytes[tensor];
     total += transaction.bytes();
-    if (transaction.is_write() && transaction.served < Served::miss) counters_.write_hit_bytes += transaction.bytes();
+    if (transaction.is_write() && transaction.served < Served::miss) {
+      commons_.counters.write_hit_bytes += transaction.bytes();
+    }
   }
   Responder::reply(transaction, at);
 }
@@ -174,13 +164,13 @@ void CacheBank::debug(Transaction& transaction) {
   const bool far = is_far(transaction.address());
   const auto slot = find(transaction.address());
   if (far) {
-    if (slot && transaction.is_write()) drop(*slot);
+    if (slot && transaction.is_write()) drop(slot);
     to_far.debug(transaction);
     return;
   }
   to_dram.debug(transaction);
   // Writes that DRAM has not taken yet are newer than DRAM, and older than the line.
-  for (Transaction& queued : to_dram.waiting()) {
+  for (Transaction& queued : to_dram.waiting) {
     if (!queued.is_write()) continue;
     const Address end = std::min(queued.address() + queued.bytes(), transaction.address() + transaction.bytes());
     for (Address address = std::max(queued.address(), transaction.address()); address < end; ++address) {
@@ -190,19 +180,19 @@ void CacheBank::debug(Transaction& transaction) {
       if (queued.is_enabled(address - queued.address())) asked = in_queue;
     }
   }
-  if (slot) store_.exchange(tags_.number(*slot), tags_.line(*slot), transaction);
+  if (slot) store().exchange(number(slot), tags_.line(slot), transaction);
   if (transaction.is_write()) invalidate_copy(transaction.address());
 }
 
 Bytes CacheBank::dirty_bytes() const {
   return std::accumulate(tags_.lines().begin(), tags_.lines().end(), Bytes{0}, [this](Bytes sum, const Line& line) {
-    return line.dirty == 0 ? sum : sum + store_.bytes_in(line.dirty);
+    return line.dirty == 0 ? sum : sum + store().bytes_in(line.dirty);
   });
 }
 
 void CacheBank::drop_copies() {
-  for (Count number = 0; number < tags_.lines().size(); ++number) {
-    const Slot slot = tags_.slot(number);
+  for (Count line = 0; line < tags_.lines().size(); ++line) {
+    const Slot slot = tags_.slot(line);
     if (tags_.tag(slot) != TagArray::kNoTag && tags_.line(slot).is_copy) drop(slot);
   }
 }

@@ -2,11 +2,8 @@
 #pragma once
 
 #include "models/common/bus.h"
-#include "models/common/context.h"
 #include "models/common/probes.h"
-#include "models/l2/cache_counters.h"
-#include "models/l2/cache_map.h"
-#include "models/l2/line_store.h"
+#include "models/l2/cache_commons.h"
 #include "models/l2/turns.h"
 
 namespace atlasim {
@@ -25,9 +22,7 @@ class CacheBank : public sc_core::sc_module {
     Count lines = 0;
   };
 
-  /// The banks of one cache share `counters` and `occupancy`.
-  CacheBank(const sc_core::sc_module_name& name, Context& context, const CacheConfig& config, Place place,
-            CacheCounters& counters, Occupancy& occupancy);
+  CacheBank(const sc_core::sc_module_name& name, CacheCommons& commons, Place place);
 
   Responder from_cores;
   Responder from_far;
@@ -49,10 +44,12 @@ class CacheBank : public sc_core::sc_module {
     Queue<Transaction> queue;
     Count size = 0;
     Transaction* held = nullptr;
-    bool is_stalled = false;  ///< Its first request lacks a miss entry or a way.
+    Cycle ready = kNever;  ///< Of its first request; never, while that lacks a miss entry or a way.
+
+    void show_first() { ready = size == 0 ? kNever : queue.front().ready; }
   };
   /// A line that waits for a write-back or for fetches, and the requests that wait for the line.
-  struct Miss {
+  struct alignas(kHostLine) Miss {
     Queue<Transaction> waiters;
     Slot slot;
     Address address = 0;
@@ -73,21 +70,27 @@ class CacheBank : public sc_core::sc_module {
 
   // Lookups. They return false, having changed nothing, if the request must stall.
   bool look_up(Transaction& transaction);
-  bool look_up_home(Transaction& transaction, std::optional<Slot> slot);
-  bool look_up_far(Transaction& transaction, std::optional<Slot> slot);
+  bool look_up_home(Transaction& transaction, Slot slot);
+  bool look_up_far(Transaction& transaction, Slot slot);
   bool access(Transaction& transaction, Slot slot, bool is_new);
   bool pass_on(Transaction& transaction, bool is_far);
-  void count_lookup(const Transaction& transaction, SectorMask present);
+  void count_lookup(const Transaction& transaction, SectorMask touched, SectorMask present);
   void prefetch_neighbours(const Transaction& transaction);
 
   // Lines.
-  std::optional<Slot> allocate(Address address, std::uint32_t set, Attributes attributes, bool is_copy);
+  Slot allocate(Address address, std::uint32_t set, const Attributes& attributes, bool is_copy);
   void write_back(Slot slot, Miss* waiting);
   void drop(Slot slot);
   Miss& open_miss(Slot slot, Address address);
   void fetch(Miss& miss, SectorMask sectors);
   void send_deferred(Miss& miss);
-  void returned(Transaction& transaction);
+  template <bool IsFar>
+  void await_answer(Transaction& transaction, Cycle at);
+  template <bool IsFar>
+  void passed_back(Transaction& transaction);
+  template <bool IsFar>
+  void filled(Transaction& transaction);
+  void written_back(Transaction& transaction);
   void serve_waiters(Miss& miss, Served served);
   void free_entry(bool is_far);
 
@@ -98,47 +101,44 @@ class CacheBank : public sc_core::sc_module {
   void answer(Transaction& transaction, Cycle at);
   void debug(Transaction& transaction);
 
-  Transaction& make(tlm::tlm_command command, Address address, Bytes bytes, Attributes attributes, Miss* miss);
-  [[nodiscard]] std::optional<Slot> find(Address address) const;
-  [[nodiscard]] std::uint32_t set_of(Address address) const { return tags_.set_of(map_.index_in_bank(address)); }
-  [[nodiscard]] TagArray::Tag tag_of(Address address) const {
-    return static_cast<TagArray::Tag>(address >> line_shift_);
+  Transaction& make(tlm::tlm_command command, Address address, Bytes bytes, const Attributes& attributes, Miss* miss);
+  [[nodiscard]] Slot find(Address address) const;
+  [[nodiscard]] std::uint32_t set_of(Address address) const {
+    return tags_.set_of(commons_.map.index_in_bank(address));
   }
-  [[nodiscard]] bool is_far(Address address) const { return map_.home(address) != half_; }
+  [[nodiscard]] TagArray::Tag tag_of(Address address) const {
+    return static_cast<TagArray::Tag>(commons_.map.line_of(address));
+  }
+  [[nodiscard]] bool is_far(Address address) const { return commons_.map.home(address) != half_; }
   [[nodiscard]] bool is_from_core(const Transaction& transaction) const {
     return &transaction.entrance() == &from_cores;
   }
-  [[nodiscard]] bool goes_first(Attributes attributes, bool is_copy) const {
-    return attributes.cache == CacheMode::evict_first || (is_copy && config_.far_copy == FarCopy::evict_first);
+  [[nodiscard]] bool goes_first(const Attributes& attributes, bool is_copy) const {
+    return (attributes.cache == CacheMode::evict_first) | (is_copy & (config().far_copy == FarCopy::evict_first));
   }
-  Count& free_entries(bool is_far) { return free_entries_[is_far ? 1 : 0]; }
+  [[nodiscard]] const CacheConfig& config() const { return commons_.config; }
+  [[nodiscard]] LineStore& store() const { return commons_.store; }
+  [[nodiscard]] Count number(Slot slot) const { return first_line_ + tags_.number(slot); }
+  Count& free_entries(bool is_far) { return free_entries_[is_far]; }
   Miss& miss_of(const Line& line) { return misses_[line.miss - 1U]; }
 
-  Context& context_;
+  // What a lookup needs comes first, in the few lines of the host's cache that the wheel loads with its timer.
+  alignas(kHostLine) Timer look_up_;
+  CacheCommons& commons_;
   Wheel& wheel_;
-  const CacheConfig& config_;
-  CacheCounters& counters_;
-  Occupancy& occupancy_;
-  CacheMap map_;
-  Count half_;
-  int line_shift_;
-  bool twin_has_copies_;
-  Cycle latency_;
-  Cycle line_hold_;
-  Cycle bypass_hold_;
-  Cycle word_hold_;
-  Cycle link_round_trip_;
-  Cycle invalidated_at_ = 0;
-  TagArray tags_;
-  LineStore store_;
   Bus bus_;
-  Bus atomic_unit_;
+  std::uint8_t half_;
+  bool is_stalled_ = false;  ///< In either input.
   Input cores_;
   Input far_;
-  Step look_up_;
   std::array<Count, 2> free_entries_;  ///< For DRAM, and for the other half.
-  std::vector<Miss> misses_;
   std::vector<Miss*> unused_misses_;
+  TagArray tags_;
+  Count first_line_;  ///< In the store.
+
+  std::vector<Miss> misses_;
+  Cycle invalidated_at_ = 0;
+  Bus atomic_unit_;
   Turns<61> line_turns_;
   Turns<509> word_turns_;
   Signal address_signal_;

@@ -3,58 +3,59 @@
 
 namespace atlasim {
 
-std::optional<Slot> CacheBank::find(Address address) const { return tags_.find(set_of(address), tag_of(address)); }
+Slot CacheBank::find(Address address) const { return tags_.find(set_of(address), tag_of(address)); }
 
 bool CacheBank::look_up(Transaction& transaction) {
   const auto slot = tags_.find(transaction.scratch, tag_of(transaction.address()));
   return is_far(transaction.address()) ? look_up_far(transaction, slot) : look_up_home(transaction, slot);
 }
 
-bool CacheBank::look_up_home(Transaction& transaction, std::optional<Slot> slot) {
+bool CacheBank::look_up_home(Transaction& transaction, Slot slot) {
   if (transaction.attributes.cache == CacheMode::disable && !transaction.is_atomic()) {
     // It passes by unless the line holds, or is about to hold, newer bytes than DRAM.
-    if (!slot || (transaction.is_read() && tags_.line(*slot).dirty == 0 && tags_.line(*slot).miss == 0)) {
+    if (!slot || (transaction.is_read() && tags_.line(slot).dirty == 0 && tags_.line(slot).miss == 0)) {
       return pass_on(transaction, false);
     }
   }
-  if (slot) return access(transaction, *slot, false);
+  if (slot) return access(transaction, slot, false);
   if (free_entries(false) == 0) return false;
   slot = allocate(transaction.address(), transaction.scratch, transaction.attributes, false);
-  return slot && access(transaction, *slot, true);
+  return slot && access(transaction, slot, true);
 }
 
-bool CacheBank::look_up_far(Transaction& transaction, std::optional<Slot> slot) {
-  const Attributes attributes = transaction.attributes;
+bool CacheBank::look_up_far(Transaction& transaction, Slot slot) {
+  const Attributes& attributes = transaction.attributes;
   const bool may_copy =
-      config_.far_copy != FarCopy::never && attributes.cache != CacheMode::disable && !transaction.is_atomic();
-  if (may_copy && slot && transaction.is_read()) return access(transaction, *slot, false);
+      config().far_copy != FarCopy::never && attributes.cache != CacheMode::disable && !transaction.is_atomic();
+  if (may_copy && slot && transaction.is_read()) return access(transaction, slot, false);
   if (free_entries(true) == 0) return false;
 
   const bool can_pin = tags_.has_two_unpinned(transaction.scratch);
   if (transaction.is_read()) {
     if (!may_copy || !can_pin) return pass_on(transaction, true);
-    return access(transaction, *allocate(transaction.address(), transaction.scratch, attributes, true), true);
+    return access(transaction, allocate(transaction.address(), transaction.scratch, attributes, true), true);
   }
   // A write never waits here, or a later read could overtake it and fetch a stale copy.
-  if (slot && (!may_copy || tags_.line(*slot).miss != 0)) drop(*std::exchange(slot, std::nullopt));
+  if (slot && (!may_copy || tags_.line(slot).miss != 0)) drop(std::exchange(slot, {}));
   if (slot) {
-    tags_.use(*slot, goes_first(attributes, true));
-  } else if (may_copy && can_pin && free_entries(true) > 1 && store_.covered(transaction) != 0) {
+    tags_.use(slot, goes_first(attributes, true));
+  } else if (may_copy && can_pin && free_entries(true) > 1 && store().covered(transaction) != 0) {
     slot = allocate(transaction.address(), transaction.scratch, attributes, true);
-    if (tags_.line(*slot).miss != 0) drop(*std::exchange(slot, std::nullopt));  // Its victim is still leaving.
+    if (tags_.line(slot).miss != 0) drop(std::exchange(slot, {}));  // Its victim is still leaving.
   }
-  if (slot) store_.write_through(tags_.number(*slot), tags_.line(*slot), transaction);
+  if (slot) store().write_through(number(slot), tags_.line(slot), transaction);
   return pass_on(transaction, true);
 }
 
 bool CacheBank::access(Transaction& transaction, Slot slot, bool is_new) {
   Line& line = tags_.line(slot);
   const bool needs_data = transaction.is_read() || transaction.is_atomic();
-  const auto lacking = static_cast<SectorMask>(needs_data ? store_.touched(transaction) & ~line.valid : 0);
-  if (lacking != 0 && line.miss == 0 && free_entries(line.is_copy) == 0) return false;
+  const SectorMask touched = store().touched(transaction);
+  const auto lacking = static_cast<SectorMask>(needs_data ? touched & ~line.valid : 0);
+  if (!is_new && lacking != 0 && line.miss == 0 && free_entries(line.is_copy) == 0) return false;
 
   if (!is_new) tags_.use(slot, goes_first(transaction.attributes, line.is_copy));
-  count_lookup(transaction, line.miss == 0 ? line.valid : line.valid | miss_of(line).fetching);
+  count_lookup(transaction, touched, line.miss == 0 ? line.valid : line.valid | miss_of(line).fetching);
   if (lacking == 0 && (line.miss == 0 || (transaction.is_read() && !miss_of(line).has_writes))) {
     transaction.served = is_new ? Served::miss : line.is_copy ? Served::copy_hit : Served::near_hit;
     serve(transaction, slot);
@@ -66,12 +67,12 @@ bool CacheBank::access(Transaction& transaction, Slot slot, bool is_new) {
   miss.has_writes |= transaction.is_write();
   // A hint is for the L2; an L1 only hands it on.
   const Bytes fetch_size =
-      std::max<Bytes>(config_.fetch_size, half_ == kNoHome ? 0 : transaction.attributes.prefetch_bytes);
-  const auto wanted = static_cast<SectorMask>(store_.widen(lacking, fetch_size) & ~line.valid & ~miss.fetching);
+      std::max<Bytes>(config().fetch_size, half_ == kNoHome ? 0 : transaction.attributes.prefetch_bytes);
+  const auto wanted = static_cast<SectorMask>(store().widen(lacking, fetch_size) & ~line.valid & ~miss.fetching);
   if (wanted != 0) {
     miss.attributes = transaction.attributes;
     fetch(miss, wanted);
-    if (fetch_size > config_.line_size && !line.is_copy) prefetch_neighbours(transaction);
+    if (fetch_size > config().line_size && !line.is_copy) prefetch_neighbours(transaction);
   }
   return true;
 }
@@ -79,7 +80,7 @@ bool CacheBank::access(Transaction& transaction, Slot slot, bool is_new) {
 bool CacheBank::pass_on(Transaction& transaction, bool is_far) {
   if (free_entries(is_far) == 0) return false;
   --free_entries(is_far);
-  count_lookup(transaction, 0);
+  count_lookup(transaction, store().touched(transaction), 0);
   if (is_far) {
     to_far.send(transaction, wheel_.now());
     return true;
@@ -90,59 +91,62 @@ bool CacheBank::pass_on(Transaction& transaction, bool is_far) {
   return true;
 }
 
-void CacheBank::count_lookup(const Transaction& transaction, SectorMask present) {
-  LookupCounters& lookups = is_from_core(transaction) ? counters_.from_cores : counters_.from_far_half;
-  const SectorMask touched = store_.touched(transaction);
-  (transaction.is_read() ? lookups.reads : lookups.writes) += count_sectors(touched);
-  if (transaction.is_read()) lookups.read_hits += count_sectors(touched & present);
+void CacheBank::count_lookup(const Transaction& transaction, SectorMask touched, SectorMask present) {
+  LookupCounters& lookups = is_from_core(transaction) ? commons_.counters.from_cores : commons_.counters.from_far_half;
+  if (transaction.is_read()) {
+    lookups.reads += count_sectors(touched);
+    lookups.read_hits += count_sectors(touched & present);
+  } else {
+    lookups.writes += count_sectors(touched);
+  }
 }
 
 /// A hint that is wider than a line brings in the other lines of its range, where nothing need wait for that.
 void CacheBank::prefetch_neighbours(const Transaction& transaction) {
-  const Bytes range = std::min({Bytes{transaction.attributes.prefetch_bytes}, config_.bank_unit, config_.home_unit});
+  const Bytes range = std::min({Bytes{transaction.attributes.prefetch_bytes}, config().bank_unit, config().home_unit});
   const Address first = round_down(transaction.address(), range);
-  for (Address address = first; address < first + range; address += config_.line_size) {
+  for (Address address = first; address < first + range; address += config().line_size) {
     if (free_entries(false) == 0 || find(address)) continue;
     const auto slot = allocate(address, set_of(address), transaction.attributes, false);
     if (!slot) continue;
-    Miss& miss = tags_.line(*slot).miss == 0 ? open_miss(*slot, address) : miss_of(tags_.line(*slot));
+    Miss& miss = tags_.line(slot).miss == 0 ? open_miss(slot, address) : miss_of(tags_.line(slot));
     miss.attributes = transaction.attributes;
-    fetch(miss, store_.widen(1, config_.line_size));
+    fetch(miss, store().widen(1, config().line_size));
   }
 }
 
 /// A miss entry must be free, in case the victim is dirty.
-std::optional<Slot> CacheBank::allocate(Address address, std::uint32_t set, Attributes attributes, bool is_copy) {
+Slot CacheBank::allocate(Address address, std::uint32_t set, const Attributes& attributes, bool is_copy) {
   const auto slot = tags_.victim(set);
-  if (!slot) return std::nullopt;
-  Line& line = tags_.line(*slot);
-  const TagArray::Tag old_tag = tags_.tag(*slot);
-  const bool was_home = old_tag != TagArray::kNoTag && !line.is_copy;
-  if (old_tag != TagArray::kNoTag) --occupancy_[line.tensor];
+  if (!slot) return slot;
+  Line& line = tags_.line(slot);
+  const TagArray::Tag old_tag = tags_.tag(slot);
+  const bool takes_copy = !config().copies_outlive_home && old_tag != TagArray::kNoTag && !line.is_copy;
+  commons_.occupancy[line.tensor] -= old_tag != TagArray::kNoTag;
   line.is_copy = is_copy;
-  if (line.dirty != 0) write_back(*slot, &open_miss(*slot, address));
-  if (was_home && !config_.copies_outlive_home) invalidate_copy(Address{old_tag} << line_shift_);
+  if (line.dirty != 0) write_back(slot, &open_miss(slot, address));
+  if (takes_copy) invalidate_copy(commons_.map.start_of(old_tag));
   line.valid = 0;
   line.tensor = attributes.tensor;
-  ++occupancy_[line.tensor];
-  tags_.insert(*slot, tag_of(address), goes_first(attributes, is_copy));
+  ++commons_.occupancy[line.tensor];
+  tags_.insert(slot, tag_of(address), goes_first(attributes, is_copy));
   return slot;
 }
 
 void CacheBank::write_back(Slot slot, Miss* waiting) {
   Line& line = tags_.line(slot);
-  const Address address = Address{tags_.tag(slot)} << line_shift_;
+  const Address address = commons_.map.start_of(tags_.tag(slot));
   const auto send = [&](tlm::tlm_command command, Bytes offset, Bytes bytes) {
     Transaction& transaction = make(command, address + offset, bytes, {.tensor = line.tensor}, waiting);
     transaction.served = Served::bypass;  // Tells the read of a partly written sector from a fetch.
-    if (transaction.is_write()) store_.give_up(tags_.number(slot), line, transaction);
+    if (transaction.is_write()) store().give_up(number(slot), line, transaction);
     if (waiting != nullptr) ++waiting->writebacks;
     to_dram.send(transaction, bus_.take(wheel_.now(), bytes));
   };
-  store_.for_each_run(line.dirty & ~line.valid,
-                      [&](Bytes offset, Bytes bytes) { send(tlm::TLM_READ_COMMAND, offset, bytes); });
-  store_.for_each_run(line.dirty, [&](Bytes offset, Bytes bytes) { send(tlm::TLM_WRITE_COMMAND, offset, bytes); });
-  counters_.writeback_bytes += store_.bytes_in(line.dirty);
+  store().for_each_run(line.dirty & ~line.valid,
+                       [&](Bytes offset, Bytes bytes) { send(tlm::TLM_READ_COMMAND, offset, bytes); });
+  store().for_each_run(line.dirty, [&](Bytes offset, Bytes bytes) { send(tlm::TLM_WRITE_COMMAND, offset, bytes); });
+  commons_.counters.writeback_bytes += store().bytes_in(line.dirty);
   line.dirty = 0;
 }
 
@@ -150,7 +154,7 @@ void CacheBank::drop(Slot slot) {
   const Line& line = tags_.line(slot);
   // Once no lookup finds the line, a later write could overtake the fetch that earlier reads wait for.
   if (line.miss != 0) send_deferred(miss_of(line));
-  --occupancy_[line.tensor];
+  --commons_.occupancy[line.tensor];
   tags_.erase(slot);
 }
 
@@ -160,7 +164,7 @@ CacheBank::Miss& CacheBank::open_miss(Slot slot, Address address) {
   Line& line = tags_.line(slot);
   --free_entries(line.is_copy);
   miss.slot = slot;
-  miss.address = address >> line_shift_ << line_shift_;
+  miss.address = commons_.map.start_of(tag_of(address));
   miss.has_writes = false;
   miss.is_copy = line.is_copy;
   line.miss = miss.number;
@@ -175,49 +179,65 @@ void CacheBank::fetch(Miss& miss, SectorMask sectors) {
 }
 
 void CacheBank::send_deferred(Miss& miss) {
-  miss.attributes.atomic = Atomic::none;
-  store_.for_each_run(std::exchange(miss.deferred, 0), [&](Bytes offset, Bytes bytes) {
+  store().for_each_run(std::exchange(miss.deferred, 0), [&](Bytes offset, Bytes bytes) {
     Transaction& transaction = make(tlm::TLM_READ_COMMAND, miss.address + offset, bytes, miss.attributes, &miss);
+    transaction.attributes.atomic = Atomic::none;
     (miss.is_copy ? to_far : to_dram).send(transaction, wheel_.now());
   });
 }
 
-Transaction& CacheBank::make(tlm::tlm_command command, Address address, Bytes bytes, Attributes attributes,
+Transaction& CacheBank::make(tlm::tlm_command command, Address address, Bytes bytes, const Attributes& attributes,
                              Miss* miss) {
-  Transaction& transaction = context_.transactions.make(command, address, bytes, attributes);
+  Transaction& transaction = commons_.context.transactions.make(command, address, bytes, attributes);
   transaction.cookie = miss;
-  if (context_.carries_data) {
+  if (commons_.context.carries_data) {
     transaction.storage.resize(bytes);
     transaction.set_data(transaction.storage.data());
   }
   return transaction;
 }
 
-void CacheBank::returned(Transaction& transaction) {
-  const bool far = is_far(transaction.address());
-  if (far && transaction.served == Served::near_hit) transaction.served = Served::far_hit;
-  if (transaction.hops > 0) {  // It was passed on, and is not the bank's own.
-    free_entry(far);
-    answer(transaction, wheel_.now());
-    return;
+template <bool IsFar>
+void CacheBank::await_answer(Transaction& transaction, Cycle at) {
+  if (IsFar && transaction.served == Served::near_hit) transaction.served = Served::far_hit;
+  if (transaction.hops > 0) return wheel_.schedule<&CacheBank::passed_back<IsFar>>(this, transaction, at);
+  if (!IsFar && transaction.served == Served::bypass) {
+    return wheel_.schedule<&CacheBank::written_back>(this, transaction, at);
   }
-  if (auto* miss = static_cast<Miss*>(transaction.cookie)) {
-    if (!far && transaction.served == Served::bypass) {
-      if (--miss->writebacks == 0) send_deferred(*miss);
-    } else {
-      store_.fill(tags_.number(miss->slot), tags_.line(miss->slot), transaction);
-      miss->fetching &= static_cast<SectorMask>(~store_.touched(transaction));
-    }
-    if (miss->writebacks == 0) serve_waiters(*miss, far ? transaction.served : Served::miss);
-  }
+  wheel_.schedule<&CacheBank::filled<IsFar>>(this, transaction, at);
+  const Miss& miss = *static_cast<Miss*>(transaction.cookie);
+  prefetch<1>(&tags_.line(miss.slot));
+  if (!miss.waiters.empty()) prefetch<3>(&miss.waiters.front());
+}
+
+template <bool IsFar>
+void CacheBank::passed_back(Transaction& transaction) {
+  free_entry(IsFar);
+  answer(transaction, wheel_.now());
+}
+
+template <bool IsFar>
+void CacheBank::filled(Transaction& transaction) {
+  Miss& miss = *static_cast<Miss*>(transaction.cookie);
+  store().fill(number(miss.slot), tags_.line(miss.slot), transaction);
+  miss.fetching &= static_cast<SectorMask>(~store().touched(transaction));
+  if (miss.writebacks == 0) serve_waiters(miss, IsFar ? transaction.served : Served::miss);
   transaction.release();
+}
+
+void CacheBank::written_back(Transaction& transaction) {
+  auto* miss = static_cast<Miss*>(transaction.cookie);
+  transaction.release();
+  if (miss == nullptr || --miss->writebacks > 0) return;
+  send_deferred(*miss);
+  serve_waiters(*miss, Served::miss);
 }
 
 void CacheBank::serve_waiters(Miss& miss, Served served) {
   Line& line = tags_.line(miss.slot);
   while (!miss.waiters.empty()) {
     Transaction& waiter = miss.waiters.front();
-    if ((waiter.is_read() || waiter.is_atomic()) && (store_.touched(waiter) & ~line.valid) != 0) return;
+    if ((waiter.is_read() || waiter.is_atomic()) && (store().touched(waiter) & ~line.valid) != 0) return;
     miss.waiters.pop_front();
     waiter.served = served;
     serve(waiter, miss.slot);

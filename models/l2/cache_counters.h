@@ -15,8 +15,6 @@ struct LookupCounters {
   Count writes = 0;
 };
 
-using BytesByServed = std::array<Bytes, kServedNames.size()>;
-
 struct CacheCounters {
   std::array<BytesByServed, kTensorIds> read_bytes{};  ///< That cores read, by tensor.
   std::array<Bytes, kTensorIds> write_bytes{};

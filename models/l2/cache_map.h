@@ -19,6 +19,9 @@ class CacheMap {
 
   [[nodiscard]] Count banks_per_half() const { return banks_.base() * groups_.base(); }
 
+  [[nodiscard]] Count line_of(Address address) const { return address >> line_shift_; }
+  [[nodiscard]] Address start_of(Count line) const { return line << line_shift_; }
+
   /// Of each two neighbouring units, a hash gives one to each half.
   [[nodiscard]] Count home(Address address) const {
     const Count unit = address >> home_shift_;

@@ -4,8 +4,8 @@
 
 namespace atlasim {
 
-L2Cache::L2Cache(const sc_core::sc_module_name& name, Context& context, const CacheConfig& config)
-    : sc_module(name), map(config) {
+L2Cache::L2Cache(const sc_core::sc_module_name& name, Context& the_context, const CacheConfig& the_config)
+    : sc_module(name), CacheCommons(the_context, the_config) {
   const Count per_half = map.banks_per_half();
   const Count lines = config.capacity / config.line_size;
   for (Count bank = 0; bank < config.banks; ++bank) {
@@ -13,8 +13,8 @@ L2Cache::L2Cache(const sc_core::sc_module_name& name, Context& context, const Ca
     const Count half = bank / per_half;
     const Count sets = even_share(lines / config.ways, config.banks, bank % per_half * config.halves + half).size();
     const Count left_over = bank + 1 == config.banks ? lines % config.ways : 0;
-    banks.emplace_back(fmt::format("bank{}", bank).c_str(), context, config,
-                       CacheBank::Place{half, sets * config.ways + left_over}, counters, occupancy);
+    banks.emplace_back(fmt::format("bank{}", bank).c_str(), *this,
+                       CacheBank::Place{half, sets * config.ways + left_over});
   }
   if (config.halves == 1) return;
   link.emplace("link", context, config.link_width, context.cycles(config.link_latency));

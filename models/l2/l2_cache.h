@@ -8,13 +8,10 @@
 
 namespace atlasim {
 
-class L2Cache : public sc_core::sc_module {
+class L2Cache : public sc_core::sc_module, public CacheCommons {
  public:
-  L2Cache(const sc_core::sc_module_name& name, Context& context, const CacheConfig& config);
+  L2Cache(const sc_core::sc_module_name& name, Context& the_context, const CacheConfig& the_config);
 
-  const CacheMap map;
-  CacheCounters counters;
-  Occupancy occupancy{};
   std::deque<CacheBank> banks;  ///< Half 0's, then half 1's. Their owner binds `from_cores` and `to_dram`.
   std::optional<Link> link;
 

@@ -39,8 +39,8 @@ void LineStore::write(Count number, Line& line, const Transaction& transaction) 
     }
     if (written.count() == sector_size_) whole |= sectors(sector, sector + 1);
   }
+  forget_partial(number, whole & ~line.valid & (line.dirty | ~covered(transaction)));
   line.dirty |= touched(transaction);
-  if (!written_.empty()) forget_partial(number, whole & ~line.valid);
   line.valid |= whole;
 }
 

@@ -1,4 +1,4 @@
-// The contents of one bank's lines, sector by sector.
+// The contents of a cache's lines, sector by sector.
 #pragma once
 
 #include <bitset>
@@ -11,7 +11,7 @@
 namespace atlasim {
 
 /// Keeps which bytes of partly written sectors are known, always, since that decides what is fetched;
-/// and the bytes themselves only if the run carries data. Lines are named by `TagArray::number`.
+/// and the bytes themselves only if the run carries data. Lines are numbered over all banks.
 class LineStore {
  public:
   LineStore(const CacheConfig& config, bool carries_data);
@@ -19,7 +19,8 @@ class LineStore {
   /// The sectors that the transaction touches, and those that it covers whole.
   [[nodiscard]] SectorMask touched(const Transaction& transaction) const {
     const Bytes offset = offset_of(transaction);
-    return sectors(offset >> sector_shift_, ((offset + transaction.bytes() - 1) >> sector_shift_) + 1);
+    return static_cast<SectorMask>((2U << ((offset + transaction.bytes() - 1) >> sector_shift_)) -
+                                   (1U << (offset >> sector_shift_)));
   }
   [[nodiscard]] SectorMask covered(const Transaction& transaction) const {
     const Bytes offset = offset_of(transaction);

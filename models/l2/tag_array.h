@@ -2,8 +2,8 @@
 #pragma once
 
 #include <bit>
+#include <boost/align/aligned_allocator.hpp>
 #include <cstring>
-#include <optional>
 #include <vector>
 
 #include "models/common/prefetch.h"
@@ -19,11 +19,13 @@ inline constexpr Bytes kMaxSectorBytes = 512;
 inline constexpr Count kMaxLines = Count{1} << 24;
 
 /// `std::popcount` is a library call on a plain x86-64 build, which the hot path would feel.
-constexpr Count count_sectors(std::uint32_t mask) {
-  mask -= mask >> 1 & 0x5555;
-  mask = (mask & 0x3333) + (mask >> 2 & 0x3333);
-  mask = (mask + (mask >> 4)) & 0x0F0F;
-  return (mask + (mask >> 8)) & 0x1F;
+inline Count count_sectors(SectorMask mask) {
+  static constexpr auto kBits = [] {
+    std::array<std::uint8_t, 256> bits{};
+    for (unsigned byte = 0; byte < bits.size(); ++byte) bits[byte] = static_cast<std::uint8_t>(std::popcount(byte));
+    return bits;
+  }();
+  return Count{kBits[mask & 0xFF]} + kBits[mask >> 8];
 }
 
 struct Line {
@@ -34,10 +36,14 @@ struct Line {
   bool is_copy = false;
 };
 
-/// A line's place in the bank.
+/// A line's place in the bank. It is false where there is no such line.
 struct Slot {
+  static constexpr std::uint32_t kNoWay = ~std::uint32_t{0};
+
   std::uint32_t set = 0;
-  std::uint32_t way = 0;
+  std::uint32_t way = kNoWay;
+
+  explicit operator bool() const { return way != kNoWay; }
 };
 
 class TagArray {
@@ -50,76 +56,80 @@ class TagArray {
   TagArray(Count lines, Count ways, const std::string& policy)
       : sets_(ceil_div(lines, ways)),
         ways_(static_cast<std::uint32_t>(ways)),
-        tags_(sets_.base() * ways + 3, kNoTag),
+        stride_(
+            static_cast<std::uint32_t>(round_up(sizeof(Masks) + round_up(ways, kWaysAtOnce) * sizeof(Tag), kHostLine))),
+        heads_(sets_.base() * stride_, std::byte{0xFF}),
         lines_(sets_.base() * ways),
-        masks_(sets_.base(), Masks{low_bits(ways), 0, low_bits(ways)}),
         policy_(ReplacementPolicies::make(policy, sets_.base(), ways)) {
-    masks_.back().empty = masks_.back().unpinned = low_bits(lines - (sets_.base() - 1) * ways);
+    for (std::uint32_t set = 0; set < sets_.base(); ++set) {
+      const std::uint64_t all = low_bits(std::min(ways, lines - set * ways));
+      masks(set) = {all, 0, all};
+    }
   }
 
   /// The set of the bank's line number `index`.
   [[nodiscard]] std::uint32_t set_of(Count index) const { return static_cast<std::uint32_t>(sets_.remainder(index)); }
 
   /// Starts to bring a set into the host's cache, which a large L2's tags do not fit.
-  void expect(Count set) const {
-    prefetch(&tags_[set * ways_], ways_);
-    prefetch(&lines_[set * ways_], ways_);
-    prefetch(&masks_[set], 1);
+  void expect(std::uint32_t set) const {
+    prefetch<2>(tags(set));
+    prefetch<4>(&lines_[set * ways_]);
     policy_->expect(set);
   }
 
-  [[nodiscard]] std::optional<Slot> find(std::uint32_t set, Tag tag) const {
-    const Tag* tags = &tags_[number({set, 0})];
-    // Four ways at a time. A tag is in one set at most, so the last four may run on into the next set.
+  [[nodiscard]] Slot find(std::uint32_t set, Tag tag) const {
+    const Tag* next = tags(set);
     using Four = Tag __attribute__((vector_size(16)));
     Four matches{};
-    Four ways{1, 2, 3, 4};
-    for (std::uint32_t way = 0; way < ways_; way += 4, ways += 4) {
-      Four four;
-      std::memcpy(&four, tags + way, sizeof four);
-      matches |= four == tag ? ways : 0;
+    Four ways{1, 2, 3, 4};  // Counted from 1, so that no match at all gives `kNoWay`.
+    for (const Tag* end = next + ways_; next < end; next += kWaysAtOnce, ways += kWaysAtOnce) {
+      Four low;
+      Four high;
+      std::memcpy(&low, next, sizeof low);
+      std::memcpy(&high, next + 4, sizeof high);
+      matches |= (low == tag ? ways : 0) | (high == tag ? ways + 4 : 0);
     }
-    const Tag found = matches[0] | matches[1] | matches[2] | matches[3];
-    return found == 0 ? std::nullopt : std::optional(Slot{set, found - 1});
+    return {set, (matches[0] | matches[1] | matches[2] | matches[3]) - 1};
   }
 
   /// An empty way, else one that is marked to go first, else any that is not pinned.
-  std::optional<Slot> victim(std::uint32_t set) {
-    const Masks& masks = masks_[set];
-    if (masks.unpinned == 0) return std::nullopt;
-    const std::uint64_t empty = masks.empty & masks.unpinned;
-    const std::uint64_t first = masks.first & masks.unpinned;
-    const Count way = empty != 0                   ? static_cast<Count>(std::countr_zero(empty))
-                      : std::has_single_bit(first) ? static_cast<Count>(std::countr_zero(first))
-                                                   : policy_->victim(set, first != 0 ? first : masks.unpinned);
+  Slot victim(std::uint32_t set) {
+    const Masks& all = masks(set);
+    if (all.unpinned == 0) return {set};
+    const std::uint64_t empty = all.empty & all.unpinned;
+    const std::uint64_t first = all.first & all.unpinned;
+    const bool is_only_first = first != 0 && (first & (first - 1)) == 0;
+    const Count way = empty != 0      ? static_cast<Count>(std::countr_zero(empty))
+                      : is_only_first ? static_cast<Count>(std::countr_zero(first))
+                                      : policy_->victim(set, first != 0 ? first : all.unpinned);
     return Slot{set, static_cast<std::uint32_t>(way)};
   }
 
   void insert(Slot slot, Tag tag, bool goes_first) {
-    tags_[number(slot)] = tag;
-    assign(masks_[slot.set].empty, slot, false);
-    assign(masks_[slot.set].first, slot, goes_first);
+    tags(slot.set)[slot.way] = tag;
+    assign(masks(slot.set).empty, slot, false);
+    assign(masks(slot.set).first, slot, goes_first);
     policy_->inserted(slot.set, slot.way);
   }
   void use(Slot slot, bool goes_first) {
-    if (!goes_first) assign(masks_[slot.set].first, slot, false);
+    masks(slot.set).first &= ~(std::uint64_t{!goes_first} << slot.way);
     policy_->used(slot.set, slot.way);
   }
   /// No lookup finds the line any more. If it is pinned, its state stays for those who wait on it.
   void erase(Slot slot) {
-    tags_[number(slot)] = kNoTag;
-    assign(masks_[slot.set].empty, slot, true);
+    tags(slot.set)[slot.way] = kNoTag;
+    assign(masks(slot.set).empty, slot, true);
   }
-  void pin(Slot slot, bool is_pinned) { assign(masks_[slot.set].unpinned, slot, !is_pinned); }
+  void pin(Slot slot, bool is_pinned) { assign(masks(slot.set).unpinned, slot, !is_pinned); }
   [[nodiscard]] bool has_two_unpinned(std::uint32_t set) const {
-    return (masks_[set].unpinned & (masks_[set].unpinned - 1)) != 0;
+    return (masks(set).unpinned & (masks(set).unpinned - 1)) != 0;
   }
 
   [[nodiscard]] Count number(Slot slot) const { return Count{slot.set} * ways_ + slot.way; }
   [[nodiscard]] Slot slot(Count number) const {
     return {static_cast<std::uint32_t>(number / ways_), static_cast<std::uint32_t>(number % ways_)};
   }
-  [[nodiscard]] Tag tag(Slot slot) const { return tags_[number(slot)]; }
+  [[nodiscard]] Tag tag(Slot slot) const { return tags(slot.set)[slot.way]; }
   Line& line(Slot slot) { return lines_[number(slot)]; }
   [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
 
@@ -130,15 +140,20 @@ class TagArray {
     std::uint64_t unpinned;
   };
 
+  static constexpr Count kWaysAtOnce = 8;
+
+  // A set's head is its tags and then its masks, in as few lines of the host's cache as can be.
+  [[nodiscard]] Tag* tags(Count set) const { return reinterpret_cast<Tag*>(heads_.data() + set * stride_); }
+  [[nodiscard]] Masks& masks(Count set) const { return reinterpret_cast<Masks*>(tags(set + 1))[-1]; }
   static void assign(std::uint64_t& mask, Slot slot, bool value) {
     mask = (mask & ~(std::uint64_t{1} << slot.way)) | static_cast<std::uint64_t>(value) << slot.way;
   }
 
   Radix sets_;
   std::uint32_t ways_;
-  std::vector<Tag> tags_;
+  std::uint32_t stride_;
+  mutable std::vector<std::byte, boost::alignment::aligned_allocator<std::byte, kHostLine>> heads_;
   std::vector<Line> lines_;
-  std::vector<Masks> masks_;
   std::unique_ptr<ReplacementPolicy> policy_;
 };
 

@@ -16,7 +16,7 @@ class Turns {
   /// The cycle, from `at` on, at which `key` is free. It is then held for `hold` cycles.
   Cycle take(Count key, Cycle at, Cycle hold) {
     Turn& turn = turns_[key % Size];
-    if (turn.key == key) at = std::max(at, turn.free_at);
+    at = std::max(at, pick(turn.key == key, turn.free_at, 0));
     turn = {key, at + hold};
     return at;
   }

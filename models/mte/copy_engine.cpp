@@ -24,7 +24,7 @@ CopyEngine::CopyEngine(const sc_core::sc_module_name& name, Context& context, co
       fractal_buffer_(config.fractal_buffer),
       copy_cycles_(context.cycles(config.copy_time)),
       bus_(config.width),
-      issue_(1 / std::max(1e-6, context.wheel.clock().exact_cycles(config.request_time))) {
+      issue_(Bus::with_unit_time(context.wheel.clock().exact_cycles(config.request_time))) {
   port.on_ready = [this] { pump(); };
   port.on_response = [this, latency = context.cycles(config.latency)](Transaction& transaction, Cycle at) {
     context_.wheel.schedule<&CopyEngine::arrive>(this, transaction, at + latency);
@@ -42,7 +42,7 @@ void CopyEngine::pump() {
     Copy& copy = queue_.front();
     if (cursor_.sent == 0 && !has_room_for(copy)) return;
     if (copy.transfer.to_fractal && open_fractal_bytes_ >= fractal_buffer_) return;
-    const Cycle at = std::max({next_copy_, issue_.free_at(), copy.is_write ? bus_.free_at() : 0});
+    const Cycle at = std::max({next_copy_, issue_.free_at(), pick(copy.is_write, bus_.free_at(), 0)});
     if (at > context_.wheel.now()) {
       context_.wheel.wake<&CopyEngine::pump>(this, pump_, at);
       return;
@@ -112,8 +112,9 @@ void CopyEngine::finish_request(Transaction& transaction) {
   const Cycle now = context_.wheel.now();
   Copy& copy = *static_cast<Copy*>(transaction.cookie);
   counters.request_cycles += now;
-  if (transaction.is_read())
+  if (transaction.is_read()) {
     counters.read_bytes_by_served[static_cast<std::size_t>(transaction.served)] += transaction.bytes();
+  }
   --open_requests_;
   if (copy.transfer.to_fractal) {
     --open_fractal_requests_;

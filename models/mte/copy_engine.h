@@ -24,7 +24,7 @@ struct Transfer {
 };
 
 /// A transfer in the hands of an engine. Its owner keeps it alive until `on_done`.
-struct Copy : Step {
+struct Copy : Queued {
   Transfer transfer;
   bool is_write = false;
   std::byte* data = nullptr;  ///< The rows, packed; null when no real bytes move.
@@ -56,7 +56,7 @@ struct CopyEngineCounters {
   Bytes read_bytes = 0;
   Bytes write_bytes = 0;
   Cycle request_cycles = 0;  ///< Summed over requests, from issue to answer.
-  std::array<Bytes, 5> read_bytes_by_served{};
+  BytesByServed read_bytes_by_served{};
 };
 
 /// Cuts copies into requests, in order. Copies overlap, and may end out of order.
@@ -90,6 +90,7 @@ class CopyEngine : public sc_core::sc_module {
   void arrive(Transaction& transaction);
   void finish_request(Transaction& transaction);
 
+  alignas(kHostLine) Timer pump_;  ///< First, as the wheel loads what follows it into the host's cache.
   Context& context_;
   RequestSizes sizes_;
   Count max_requests_;
@@ -112,7 +113,6 @@ class CopyEngine : public sc_core::sc_module {
     Bytes offset = 0;
     Bytes sent = 0;
   } cursor_;
-  Step pump_;
   Signal request_signal_;
   Signal response_signal_;
   Signal served_signal_;

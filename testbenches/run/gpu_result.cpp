@@ -32,7 +32,7 @@ Activity gpu_activity(const Chip& chip) {
       ratio(std::max(0.0, static_cast<double>(times.longest) - busiest), activity.elapsed);
   activity.utilisation["launch"] = times.launch_share(activity.elapsed);
 
-  const LookupCounters& l1 = chip.gpu->l1_counters.from_cores;
+  const LookupCounters& l1 = chip.gpu->l1_counters().from_cores;
   activity.figures["l1"]["ncu"] = {
       {"read_hit_rate", ratio(l1.read_hits, l1.reads)}, {"read_sectors", l1.reads}, {"read_hit_sectors", l1.read_hits}};
   return activity;

@@ -34,7 +34,7 @@ class RandomAccesses : public sc_core::sc_module {
   /// What went wrong, or nothing.
   std::string run(Count accesses) {
     remaining_ = accesses;
-    chip_.context.wheel.schedule<&RandomAccesses::try_one>(this, step_, 0);
+    chip_.context.wheel.schedule<&RandomAccesses::try_one>(this, 0);
     chip_.run();
     std::vector<std::byte> final_bytes(flat_.size());
     chip_.read(base_, final_bytes);
@@ -75,7 +75,7 @@ class RandomAccesses : public sc_core::sc_module {
     if (open_.size() < kMostOpen && std::ranges::none_of(open_, is_in_the_way)) send(open_.emplace_back(access));
     if (remaining_ == 0 || chip_.context.wheel.now() > last_answer_ + 1'000'000) return;
     const Cycle pause = open_.size() == kMostOpen ? 100 : draw_.below(4) == 0 ? draw_.below(200) : draw_.below(2);
-    chip_.context.wheel.schedule<&RandomAccesses::try_one>(this, step_, chip_.context.wheel.now() + pause);
+    chip_.context.wheel.schedule<&RandomAccesses::try_one>(this, chip_.context.wheel.now() + pause);
   }
 
   void send(Access& access) {
@@ -119,8 +119,6 @@ class RandomAccesses : public sc_core::sc_module {
   Address base_ = 0;
   std::deque<Requester> ports_;
   std::list<Access> open_;
-  Step step_;
-
   Count remaining_ = 0;
   Cycle last_answer_ = 0;
   std::string error_;

@@ -94,10 +94,7 @@ void TrafficPlayer::respond(Transaction& transaction, Cycle at) {
   if (outstanding_ != 0) return wheel_.schedule<&TrafficPlayer::retire>(this, transaction, at);
   // Nothing waits for this response, so it needs no step of its own. The pass must still last until it comes.
   transaction.release();
-  if (--unanswered_ == 0 && waiting_ == 0) {
-    rest_.unlink();
-    wheel_.schedule<&TrafficPlayer::rest>(this, rest_, end_);
-  }
+  if (--unanswered_ == 0 && waiting_ == 0) wheel_.reschedule<&TrafficPlayer::rest>(this, rest_, end_);
 }
 
 void TrafficPlayer::retire(Transaction& transaction) {

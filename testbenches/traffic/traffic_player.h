@@ -30,7 +30,7 @@ class TrafficPlayer : public sc_core::sc_module {
     bool is_write : 1;
     Cycle not_before;
   };
-  struct Lane : Step {
+  struct Lane : Timer {
     Lane(const std::string& name, Wheel& wheel) : port(name.c_str(), wheel) {}
     Requester port;
     std::deque<Piece> pieces;
@@ -62,7 +62,7 @@ class TrafficPlayer : public sc_core::sc_module {
   Cycle end_ = 0;
   std::array<Bytes, 2> bytes_{};
   bool has_starved_lane_ = false;
-  Step rest_;
+  Timer rest_;
 };
 
 }  // namespace atlasim

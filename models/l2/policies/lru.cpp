@@ -37,7 +37,7 @@ class Lru : public ReplacementPolicy {
     return way;
   }
 
-  void expect(Count set) override { prefetch(ring_of(set), ends_ + 1U); }
+  void expect(Count set) override { prefetch<2>(ring_of(set)); }
 
  private:
   struct Link {

@@ -1,4 +1,5 @@
 // Tree pseudo-LRU: each node of a binary tree over the ways points away from its last use.
+#include "models/common/prefetch.h"
 #include "models/l2/replacement.h"
 
 namespace atlasim {
@@ -9,7 +10,7 @@ class TreePlru final : public ReplacementPolicy {
  public:
   TreePlru(Count sets, Count ways) : ways_(ways), points_up_(sets), paths_(ways) {
     for (Count way = 0; way < ways; ++way) {
-      descend([&](Span /*range*/, Count split) {
+      descend([&](Count split) {
         paths_[way].nodes |= bit(split);
         if (way < split) paths_[way].away |= bit(split);
         return way >= split;
@@ -22,12 +23,15 @@ class TreePlru final : public ReplacementPolicy {
     points_up_[set] = (points_up_[set] & ~paths_[way].nodes) | paths_[way].away;
   }
   Count victim(Count set, std::uint64_t candidates) override {
-    return descend([&](Span range, Count split) {
-      const bool has_lower = (candidates & low_bits(split) & ~low_bits(range.begin)) != 0;
-      const bool has_upper = (candidates & low_bits(range.end) & ~low_bits(split)) != 0;
-      return has_upper && (!has_lower || (points_up_[set] & bit(split)) != 0);
+    return descend([&](Count split) {
+      const std::uint64_t lower = candidates & (bit(split) - 1);
+      const std::uint64_t upper = candidates ^ lower;
+      const bool goes_up = (upper != 0) & ((lower == 0) | ((points_up_[set] & bit(split)) != 0));
+      candidates = pick(goes_up, upper, lower);
+      return goes_up;
     });
   }
+  void expect(Count set) override { prefetch<1>(&points_up_[set]); }
 
  private:
   /// The nodes above a way, and their values when they all point away from it.
@@ -43,7 +47,8 @@ class TreePlru final : public ReplacementPolicy {
     Span range{0, ways_};
     while (range.size() > 1) {
       const Count split = range.begin + range.size() / 2;
-      (goes_up(range, split) ? range.begin : range.end) = split;
+      const bool is_up = goes_up(split);
+      range = {pick(is_up, split, range.begin), pick(is_up, range.end, split)};
     }
     return range.begin;
   }
