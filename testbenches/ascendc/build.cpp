@@ -17,7 +17,8 @@ void Build::resolve(const Schema& schema, const std::filesystem::path& folder, d
     if (!std::filesystem::is_regular_file(path)) schema.refuse("headers", "{} is not a file", path);
   }
   for (const std::string& define : defines) {
-    if (!is_identifier(define.substr(0, define.find_first_of("=(")))) {
+    if (!is_identifier(define.substr(0, define.find_first_of("=("))) ||
+        define.find_first_of("\r\n") != std::string::npos) {
       schema.refuse("defines", "'{}' is not NAME or NAME=VALUE", define);
     }
   }
@@ -38,7 +39,14 @@ std::string Build::registered_tiling() const {
 }
 
 void Build::surround(const std::string& before, bool with_host_code, const std::string& after) {
-  cpp_ = "#include <kernel_operator.h>\n" + before;
+  cpp_ = "#include <kernel_operator.h>\n";
+  // After the header, in which a short name such as N or T means something else.
+  for (const std::string& define : defines) {
+    const std::size_t equals = define.find('=');
+    cpp_ += fmt::format("#define {} {}\n\n", define.substr(0, equals),
+                        equals == std::string::npos ? "1" : define.substr(equals + 1));
+  }
+  cpp_ += before;
   const std::string tiling = registered_tiling();
   cpp_ += fmt::format("#ifndef ATLASIM_TILING\n#define ATLASIM_TILING {}\n#endif\n",
                       tiling.empty() ? "the_workload_gives_no_tiling" : tiling);
@@ -56,7 +64,6 @@ const Library& Build::library(CoreKind kind) {
                                    is_cube ? "-D__DAV_CUBE__" : "-D__DAV_VEC__",
                                    fmt::format("-DTILING_KEY_VAR={}", tiling_key)};
   for (const std::string& path : include_paths) options.push_back("-I" + path);
-  for (const std::string& define : defines) options.push_back("-D" + define);
   const Library& built = libraries_.try_emplace(kind, cpp_, options).first->second;
   // A process loads a library once, so an earlier experiment may have left its own host there.
   *built.find<device::Host*>("atlasim_host") = host_;

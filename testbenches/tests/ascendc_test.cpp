@@ -147,7 +147,7 @@ TEST_F(Ascendc, CacheFollowsIncludedFiles) {
   scratch.write("k.asc",
                 "\xEF\xBB\xBF#include \"value.h\"\r\n__global__ void k(__gm__ int* z) { *z = kValue * TIMES; }\r\n");
   const std::string workload =
-      "{kernel: ascendc, source: k.asc, include_paths: ['my headers'], defines: [TIMES=2], blocks: 1,\n"
+      "{kernel: ascendc, source: k.asc, include_paths: ['my headers'], defines: [TIMES=B, B=2, N=3, T], blocks: 1,\n"
       " arguments: [{tensor: z, dtype: int32, shape: 1, save: z.bin}]}";
   for (const auto& [value, calls] : {std::pair{3, 1U}, {3, 1U}, {4, 2U}}) {
     scratch.write("my headers/value.h", fmt::format("constexpr int kValue = {};", value));
