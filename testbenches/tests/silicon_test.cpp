@@ -67,6 +67,7 @@ TEST(Validate, RefusesBadCasesWithTheirLine) {
        {std::pair{"  measured: {time_ms: 1}", "bad.yaml:3: measured.time_ms: result.json has no such figure"},
         {"  measured: {time_us: fast}", "bad.yaml:3: measured.time_us: 'fast' is not a number"},
         {"  measured: {time_us: 1}\n  sorce: me", "bad.yaml:4: sorce: unknown key"},
+        {"  measured: {time_us: 1}\n  version: 2", "bad.yaml:4: version: "},
         {"", "bad.yaml:1: measured: needs result keys"}}) {
     scratch.write("bad.yaml", fmt::format("- name: bad\n  workload: {}\n{}\n", kOwnWorkload, lines));
     const Outcome outcome = scratch.atlasim({"validate", "bad.yaml"});

@@ -54,7 +54,9 @@ Case read_case(const YamlFile& file, const YAML::Node& entry, const Settings& ov
   extract(settings, "measured");
 
   std::string source;
+  Count version = kInputVersion;
   Schema schema;
+  schema.count("version", version, {1, kInputVersion}, "Of the file format");
   schema.text("name", result.name, "The case's name").required();
   schema.text("source", source, "Where the measurement comes from");
   for (const char* key : {"platform", "workload", "measured"}) {
