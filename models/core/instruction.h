@@ -23,6 +23,10 @@ enum class Buffer : std::uint8_t { ub, l1, l0a, l0b, l0c, bias };
 inline constexpr std::size_t kBuffers = 6;
 inline constexpr std::array<std::string_view, kBuffers> kBufferNames{"UB", "L1", "L0A", "L0B", "L0C", "bias"};
 
+/// The cube works on fractals, of this many rows of this many bytes. A fractal matrix is strips of that width.
+inline constexpr Count kFractalRows = 16;
+inline constexpr Bytes kStripBytes = 32;
+
 /// Flags for each ordered pair of pipes.
 inline constexpr Count kFlagIds = 8;
 

@@ -9,8 +9,6 @@ namespace {
 using Op = Instruction::Op;
 
 constexpr Bytes kUbBankBytes = 32;
-constexpr Count kFractalSide = 16;
-constexpr Bytes kFractalRowBytes = 32;
 
 }  // namespace
 
@@ -111,7 +109,7 @@ Instruction& Program::multiply(const Region& c, const Region& a, const Region& b
   // The cube takes whole fractals.
   const Bytes element = size_of(shape.type);
   const Count macs =
-      round_up(shape.m, kFractalSide) * round_up(shape.n, kFractalSide) * round_up(shape.k, kFractalRowBytes / element);
+      round_up(shape.m, kFractalRows) * round_up(shape.n, kFractalRows) * round_up(shape.k, kStripBytes / element);
 
   Instruction& instruction =
       compute(Pipe::cube, "multiply", ratio(macs, config_.cube_macs_of(shape.type)), config_.cube);

@@ -7,9 +7,6 @@
 
 namespace atlasim {
 
-/// The cube works on fractals, of this many rows of this many bytes. A fractal matrix is strips of that width.
-inline constexpr Count kFractalRows = 16;
-inline constexpr Bytes kStripBytes = 32;
 inline constexpr Bytes kSumBytes = 4;  ///< An element of L0C or of the bias table.
 
 /// The elements in a row of a fractal.

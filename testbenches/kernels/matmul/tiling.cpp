@@ -55,7 +55,7 @@ double estimate(const MatmulPlan& plan, const CoreConfig& core, Count cores) {
   const bool along_n = plan.default_order() == Axis::n;
   const double fetch =
       fetch_cycles(plan, core, Axis::m, along_n ? columns : 1) + fetch_cycles(plan, core, Axis::n, along_n ? 1 : rows);
-  const double cube = ratio(t.base_m * t.base_n * t.base_k * element * std::max<Bytes>(2, element), 4 * core.cube_macs);
+  const double cube = ratio(t.base_m * t.base_n * t.base_k, core.cube_macs_of(plan.a_type));
   const double mte1 =
       ratio(t.base_m * t.base_k * element, core.l0a_width) + ratio(t.base_n * t.base_k * element, core.l0b_width);
   const bool l0_overlaps = 2 * std::max(t.base_m, t.base_n) * t.base_k * element <= core.size_of(Buffer::l0b);
