@@ -17,7 +17,10 @@ time_run 'add, fp16, uneven' "$(workload '{kernel: add, dtype: fp16, shape: [900
 speed_target 25
 time_run 'add, both dies' "$(workload '{kernel: add, dtype: fp32, shape: [8192, 8192], dies: 2}')" --platform atlas-a3
 speed_target 25
-for shape in '{m: 4096, n: 4096, k: 4096}' '{m: 16, n: 28672, k: 8192}' '{m: 3000, n: 5000, k: 1100}'; do
+time_run 'add, int8, small tiles' "$(workload '{kernel: add, dtype: int8, shape: [30000, 4096], tile: 2048}')"
+speed_target 25
+for shape in '{m: 4096, n: 4096, k: 4096}' '{m: 1024, n: 11008, k: 4096}' '{m: 16, n: 28672, k: 8192}' \
+  '{m: 3000, n: 5000, k: 1100}'; do
   time_run "matmul $shape" "$(workload "{kernel: matmul, shape: $shape, dtype: {a: fp16, b: fp16, c: fp16}}")"
   speed_target 25
 done
@@ -25,6 +28,8 @@ for op in read write copy; do
   time_run "stream, $op" "$(workload "{kernel: stream, op: $op, dtype: fp16, shape: [12288, 12288]}")"
 done
 time_run 'stream, all L2 hits' "$(workload '{kernel: stream, dtype: fp16, shape: [4096, 4096], passes: 30}')"
+speed_target 50
+time_run 'walk' "$(workload '{kernel: walk, bytes: 300 MiB, passes: 2}')"
 for platform in atlas-a2-b1 atlas-a2-b3 atlas-a2-b4; do
   time_run "add, $platform" "$(workload '{kernel: add, dtype: fp32, shape: [8192, 4096]}')" --platform "$platform"
 done
@@ -38,6 +43,7 @@ done
 time_run 'matmul, --waves' "$scratch/workload.yaml" --waves
 time_run 'matmul, --check-data' "$scratch/workload.yaml" --check-data
 time_command 'atlasim platforms atlas-a2' platforms atlas-a2
+time_command 'atlasim validate, the adds' validate stimuli/silicon/add.yaml
 
 section 'Options, on cachemode-normal'
 time_run plain stimuli/cachemode-normal.yaml
