@@ -1,7 +1,7 @@
 // What the user wrote, as text under dotted names.
 #pragma once
 
-#include <boost/algorithm/string/predicate.hpp>
+#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
@@ -19,7 +19,9 @@ struct Setting {
 
 struct IgnoringCase {
   bool operator()(const std::string& left, const std::string& right) const {
-    return boost::ilexicographical_compare(left, right, std::locale::classic());
+    // Boost's comparison asks a locale about every letter, which took a third of the time to set up a run.
+    const auto upper = [](char letter) { return letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter; };
+    return std::ranges::lexicographical_compare(left, right, {}, upper, upper);
   }
 };
 

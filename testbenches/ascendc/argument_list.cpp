@@ -1,5 +1,7 @@
 #include "testbenches/ascendc/argument_list.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "platforms/yaml.h"
 #include "testbenches/ascendc/cpp_text.h"
 #include "testbenches/ascendc/tiling_argument.h"

@@ -1,5 +1,6 @@
 #include "testbenches/cli/misplaced_keys.h"
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <set>
 
 #include "testbenches/input/experiment.h"

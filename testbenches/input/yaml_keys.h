@@ -1,6 +1,8 @@
 // Keys of a YAML map, where their order or their nodes matter and dotted settings will not do.
 #pragma once
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "platforms/yaml.h"
 
 namespace atlasim {

@@ -1,5 +1,6 @@
 #include "testbenches/validate/fit.h"
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <cmath>
 
 #include "platforms/yaml.h"
