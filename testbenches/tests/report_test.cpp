@@ -82,7 +82,9 @@ TEST(Reports, ATimelineOfAnyLengthKeepsItsEndsAndBoundsItsSize) {
     RC_ASSERT(json["edges_us"].size() <= Timeline::kMaxSamples);
     RC_ASSERT(json["edges_us"].front().get<double>() == 0.0);
     RC_ASSERT(std::abs(json["edges_us"].back().get<double>() - static_cast<double>(end)) < 0.5);
-    for (const Json& rate : json["series"]["twice"]) RC_ASSERT(rate.get<double>() == 2.0);
+    for (const Json& rate : json["series"]["twice"]) {
+      RC_ASSERT(rate.get<double>() == 2.0);
+    }
   }));
 }
 

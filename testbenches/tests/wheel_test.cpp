@@ -1,6 +1,8 @@
 // The timing wheel, and the arithmetic that stands in for the host's divider.
 #include "models/common/wheel.h"
 
+#include <fmt/core.h>
+
 #include <random>
 
 #include "testbenches/tests/support.h"
