@@ -47,8 +47,9 @@ void TrafficPlayer::offer(Lane& lane) {
     transaction.cookie = &lane;
     lane.port.send(transaction, wheel_.now());
     // A lane that has run dry at the limit of look-ahead waits for the room that this has made.
-    if (has_starved_lane_) [[unlikely]]
+    if (has_starved_lane_) [[unlikely]] {
       deal_piece(nullptr);
+    }
   }
 }
 
