@@ -116,6 +116,10 @@ class CacheBank : public sc_core::sc_module {
   [[nodiscard]] bool goes_first(const Attributes& attributes, bool is_copy) const {
     return (attributes.cache == CacheMode::evict_first) | (is_copy & (config().far_copy == FarCopy::evict_first));
   }
+  /// What a hint asks for, as far as that lies in this bank.
+  [[nodiscard]] Bytes prefetch_range(const Attributes& attributes) const {
+    return std::min({Bytes{attributes.prefetch_bytes}, config().bank_unit, config().home_unit});
+  }
   [[nodiscard]] const CacheConfig& config() const { return commons_.config; }
   [[nodiscard]] LineStore& store() const { return commons_.store; }
   [[nodiscard]] Count number(Slot slot) const { return first_line_ + tags_.number(slot); }

@@ -18,7 +18,9 @@ bool CacheBank::look_up_home(Transaction& transaction, Slot slot) {
     }
   }
   if (slot) return access(transaction, slot, false);
-  if (free_entries(false) == 0) return false;
+  // Entries for the whole of a hint, or a busy bank would spend each free one on a miss and drop every hint.
+  const Count lines = commons_.map.line_of(prefetch_range(transaction.attributes));
+  if (free_entries(false) < std::clamp<Count>(lines, 1, config().misses)) return false;
   slot = allocate(transaction.address(), transaction.scratch, transaction.attributes, false);
   return slot && access(transaction, slot, true);
 }
@@ -103,7 +105,7 @@ void CacheBank::count_lookup(const Transaction& transaction, SectorMask touched,
 
 /// A hint that is wider than a line brings in the other lines of its range, where nothing need wait for that.
 void CacheBank::prefetch_neighbours(const Transaction& transaction) {
-  const Bytes range = std::min({Bytes{transaction.attributes.prefetch_bytes}, config().bank_unit, config().home_unit});
+  const Bytes range = prefetch_range(transaction.attributes);
   const Address first = round_down(transaction.address(), range);
   for (Address address = first; address < first + range; address += config().line_size) {
     if (free_entries(false) == 0 || find(address)) continue;

@@ -146,8 +146,10 @@ TEST(H100, Bandwidth) {
 }
 
 TEST(H100, StridedReadsFetchWhatTheHintAsks) {
-  const double scale = full_suite() ? 4 : 128;
   for (const CsvRow& row : h100_table("stride")) {
+    // One case is always large enough to use up the miss entries, which must not cost it its hints.
+    const bool is_widest = row.at("load") == "L2::256B" && row.at("stride_B") == "512";
+    const double scale = full_suite() ? 4 : is_widest ? 32 : 128;
     Arguments keys = load_keys(row.at("load"));
     keys.insert(keys.end(), {"passes=1", "stride=" + row.at("stride_B"),
                              fmt::format("bytes={:.0f}", measured_in(row, "requested_sectors") *
