@@ -119,7 +119,7 @@ class LayoutWriter {
     if (wave.kind && wave.kind != Probes::Kind::level) return name;
     const double peak = wave.kind ? static_cast<double>(wave.peak) : std::bit_cast<double>(wave.peak);
     if (wave.name.ends_with("share")) return fmt::format("{} (max {:.0f}%)", name, 100 * peak);
-    if (peak < 10) return fmt::format("{} (max {:.2g})", name, peak);
+    if (peak > 0 && peak < 1) return fmt::format("{} (max {:.0f}/1000)", name, std::ceil(1000 * peak));
     return fmt::format("{} (max {:.0f})", name, std::ceil(peak));
   }
 

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <fstream>
+
 #include "testbenches/tests/support.h"
 #include "testbenches/tests/vcd_reader.h"
 #include "waves/signal_name.h"
@@ -162,6 +164,19 @@ TEST(Waves, OverviewHasEveryCoresStatesAndTheFirstCoresDetails) {
   }
   EXPECT_FALSE(dump.waves.contains("vector1.mte2.tensor"));
   EXPECT_FALSE(dump.waves.contains("vector0.mte2.request"));
+}
+
+TEST(Waves, CaptionsHaveNoDotAtWhichGtkwaveWouldCutThem) {
+  const Scratch scratch;
+  scratch.write("small.yaml", "{kernel: add, dtype: fp16, shape: [8, 2048], cores: 8}");
+  scratch.run(scratch / "small.yaml", {"--waves"});
+  std::ifstream layout(scratch / "run/waves.gtkw");
+  std::vector<std::string> captions;
+  for (std::string line; std::getline(layout, line);) {
+    if (line.starts_with("+{")) captions.push_back(line.substr(2, line.find('}') - 2));
+  }
+  EXPECT_THAT(captions, ::testing::Contains("l2 occupancy x_mib (max 47/1000)"));  // 32 KiB, and copies of half of it.
+  EXPECT_THAT(captions, ::testing::Each(::testing::Not(::testing::HasSubstr("."))));
 }
 
 TEST(Waves, OverviewOfTheFullSizeAddIsSmall) {
