@@ -17,7 +17,7 @@ Wheel::Wheel(const sc_core::sc_module_name& name, Clock clock)
 }
 
 void Wheel::synchronise() {
-  if (turning_) return;
+  if (is_turning()) return;
   kernel_time_ = sc_core::sc_time_stamp().value();
   advance_to(std::max(now_, cycle_after(sc_core::SC_ZERO_TIME)));
 }
@@ -39,14 +39,12 @@ void Wheel::run() {
 void Wheel::turn() {
   if (error_) return;
   synchronise();
-  turning_ = true;
   horizon_ = now_ + kSlots;
   try {
     run_cycles();
   } catch (...) {
     fail(std::current_exception());
   }
-  turning_ = false;
   horizon_ = 0;
 }
 
@@ -59,7 +57,7 @@ void Wheel::insert_beyond_horizon(Step& step, Cycle at) {
     distant_.emplace_back(at, &step);
     first_distant_ = std::min(first_distant_, at);
   }
-  if (!turning_) wake_.notify(delay_until(at));
+  if (!is_turning()) wake_.notify(delay_until(at));
 }
 
 bool Wheel::run_steps() {
@@ -97,7 +95,7 @@ void Wheel::run_cycles() {
 
 void Wheel::advance_to(Cycle cycle) {
   now_ = cycle;
-  if (turning_) horizon_ = now_ + kSlots;
+  if (is_turning()) horizon_ = now_ + kSlots;
   if (first_distant_ - now_ >= kSlots) [[likely]] {
     return;
   }

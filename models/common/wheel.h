@@ -140,6 +140,7 @@ class Wheel : public sc_core::sc_module {
   [[gnu::cold, gnu::noinline]] void add_step();
   [[gnu::cold, gnu::noinline]] void insert_beyond_horizon(Step& step, Cycle at);
 
+  [[nodiscard]] bool is_turning() const { return horizon_ != 0; }
   void turn();
   void run_cycles();
   /// Runs what is left of the present cycle, and returns false if a step yields.
@@ -155,7 +156,6 @@ class Wheel : public sc_core::sc_module {
   Count kernel_time_ = 0;
   Cycle first_distant_ = kNever;
   Cycle alarm_at_ = kNever;
-  bool turning_ = false;
   bool yielding_ = false;
   bool running_ahead_ = false;
   Clock clock_;
