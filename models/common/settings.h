@@ -17,11 +17,14 @@ struct Setting {
   std::string list_suffix{};
 };
 
+/// For comparing many words in any letter case: Boost's comparisons ask a locale about every letter, which is slow.
+inline constexpr auto ascii_upper = [](char letter) {
+  return letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter;
+};
+
 struct IgnoringCase {
   bool operator()(const std::string& left, const std::string& right) const {
-    // Boost's comparison asks a locale about every letter, which took a third of the time to set up a run.
-    const auto upper = [](char letter) { return letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter; };
-    return std::ranges::lexicographical_compare(left, right, {}, upper, upper);
+    return std::ranges::lexicographical_compare(left, right, {}, ascii_upper, ascii_upper);
   }
 };
 

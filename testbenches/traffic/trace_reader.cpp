@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "models/common/errors.h"
+#include "models/common/settings.h"
 
 namespace atlasim {
 namespace {
@@ -19,10 +20,9 @@ constexpr std::array<std::string_view, 3> kTraceSyntax{
 /// Quoted and escaped, and short enough for a message.
 std::string shown_word(std::string_view word) { return fmt::format("{:?}", word.substr(0, 40)); }
 
-/// `names` are in lower case. Boost's comparison asks the locale about every letter, which is too slow here.
 bool is_word(std::string_view word, std::initializer_list<std::string_view> names) {
-  const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
-  return std::ranges::any_of(names, [&](std::string_view name) { return std::ranges::equal(word, name, {}, lower); });
+  return std::ranges::any_of(
+      names, [&](std::string_view name) { return std::ranges::equal(word, name, {}, ascii_upper, ascii_upper); });
 }
 
 /// A leading 0x means hexadecimal in any place.
