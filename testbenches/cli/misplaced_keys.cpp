@@ -51,10 +51,15 @@ class KeyOwners {
   Words workloads_{"kernel"};
 };
 
+const KeyOwners& key_owners() {
+  static const KeyOwners owners;
+  return owners;
+}
+
 }  // namespace
 
 void refuse_misplaced_overrides(const Settings& overrides) {
-  const KeyOwners owners;
+  const KeyOwners& owners = key_owners();
   for (const auto& [key, setting] : overrides) {
     if (owners.only_workloads_have(key)) {
       throw InputError("{0}: {1}: unknown key; a workload's key is written workload.{1}", setting.origin, key);
@@ -67,7 +72,7 @@ void refuse_misplaced_overrides(const Settings& overrides) {
 }
 
 void refuse_misplaced_parameters(const Settings& workload) {
-  const KeyOwners owners;
+  const KeyOwners& owners = key_owners();
   for (const auto& [key, setting] : workload) {
     if (!owners.only_platforms_have(key)) continue;
     throw InputError("{0}: {1}: unknown key; a platform's parameter goes in `platform: {{base: atlas-a2, {1}: ...}}`",

@@ -79,9 +79,9 @@ class RunCommand : public Command {
  private:
   /// Only an earlier run's files may be replaced, not a sweep's report or the user's own config.yaml.
   void spare_others_files(const std::filesystem::path& folder) const {
-    if (exists(folder / "result.json")) return;
-    for (const std::string_view name : {"config.yaml", "report.html", "msprof/OpBasicInfo.csv", "msprof/Memory.csv"}) {
-      if (exists(folder / name) && (name == "config.yaml" || reports_.writes_report())) {
+    if (exists(folder / kResultFile)) return;
+    for (const std::string_view name : {kConfigFile, "report.html", "msprof/OpBasicInfo.csv", "msprof/Memory.csv"}) {
+      if (exists(folder / name) && (name == kConfigFile || reports_.writes_report())) {
         throw InputError("{} is not an earlier run's, and would be lost; give another --out", (folder / name).string());
       }
     }
