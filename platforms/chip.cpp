@@ -21,7 +21,7 @@ Chip::Chip(const sc_core::sc_module_name& name, const PlatformConfig& platform, 
       context(config.clock, PageTable(config.paging, config.dies, config.dram.capacity()), options.carries_data,
               options.bind),
       core_config_(fitted_to_lines(config.core, config.l2.line_size)),
-      debug_port_("debug", context.wheel) {
+      debug_port_("debug", context.wheel, [](Transaction&, Cycle) {}) {
   for (Count die = 0; die < config.dies; ++die) {
     dies.emplace_back(fmt::format("die{}", die).c_str(), context, config, die);
   }

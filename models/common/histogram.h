@@ -16,7 +16,7 @@ class Histogram {
   void add(Count value) {
     const Count shift = std::max<Count>(std::bit_width(value), kExactBits) - kExactBits;
     const Count bucket = (shift << (kExactBits - 1)) + (value >> shift);
-    if (bucket >= buckets_.size()) buckets_.resize(bucket + 1);
+    if (bucket >= buckets_.size()) grow(bucket + 1);
     ++buckets_[bucket];
     ++count_;
     sum_ += value;
@@ -50,6 +50,8 @@ class Histogram {
 
  private:
   static constexpr Count kExactBits = 9;
+
+  [[gnu::cold, gnu::noinline]] void grow(Count buckets) { buckets_.resize(buckets); }
 
   std::vector<Count> buckets_;
   Count count_ = 0;

@@ -1,8 +1,9 @@
 // Reusable objects with stable addresses, so that the hot path does not allocate.
 #pragma once
 
+#include <array>
 #include <cstddef>
-#include <deque>
+#include <memory>
 #include <vector>
 
 namespace atlasim {
@@ -12,19 +13,26 @@ class Pool {
  public:
   /// A new item, or a used one just as it was given back.
   Item& take() {
-    if (free_.empty()) return grow();
-    Item* item = free_.back();
-    free_.pop_back();
-    return *item;
+    if (free_count_ == 0) [[unlikely]] {
+      grow();
+    }
+    return *free_[--free_count_];
   }
-  void give_back(Item& item) { free_.push_back(&item); }
-  [[nodiscard]] std::size_t in_use() const { return items_.size() - free_.size(); }
+  void give_back(Item& item) { free_[free_count_++] = &item; }
+  [[nodiscard]] std::size_t in_use() const { return free_.size() - free_count_; }
 
  private:
-  [[gnu::cold, gnu::noinline]] Item& grow() { return items_.emplace_back(); }
+  using Block = std::array<Item, 32>;
 
-  std::deque<Item> items_;
-  std::vector<Item*> free_;
+  [[gnu::cold, gnu::noinline]] void grow() {
+    Block& block = *blocks_.emplace_back(std::make_unique<Block>());
+    free_.resize(free_.size() + block.size());
+    for (auto item = block.rbegin(); item != block.rend(); ++item) give_back(*item);
+  }
+
+  std::size_t free_count_ = 0;
+  std::vector<Item*> free_;  ///< With room for every item.
+  std::vector<std::unique_ptr<Block>> blocks_;
 };
 
 }  // namespace atlasim

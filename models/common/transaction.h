@@ -38,7 +38,8 @@ struct Attributes {
   std::uint16_t prefetch_bytes = 0;  ///< On a miss, fetch at least this aligned range.
 };
 
-class Responder;
+/// The number of a `Responder`.
+using Entrance = std::uint16_t;
 
 /// As a base, it fills the padding at the end of a payload, and so saves a line of the host's cache.
 struct Scratch {
@@ -52,8 +53,7 @@ struct alignas(kHostLine) Transaction : tlm::tlm_generic_payload, Scratch, Queue
   std::uint8_t hops = 0;
   Cycle ready = 0;         ///< For the module in which the transaction is waiting.
   void* cookie = nullptr;  ///< For the initiator.
-  std::array<Responder*, 6> way_back{};
-  std::vector<std::byte> storage;  ///< For initiators that have nowhere else to keep the data.
+  std::array<Entrance, 8> way_back{};
 
   [[nodiscard]] Address address() const { return get_address(); }
   [[nodiscard]] Bytes bytes() const { return get_data_length(); }
@@ -64,17 +64,33 @@ struct alignas(kHostLine) Transaction : tlm::tlm_generic_payload, Scratch, Queue
     return get_byte_enable_ptr() == nullptr || get_byte_enable_ptr()[offset] == TLM_BYTE_ENABLED;
   }
   /// The socket through which the transaction entered the module that now has it.
-  [[nodiscard]] Responder& entrance() const { return *way_back[hops - 1U]; }
+  [[nodiscard]] Entrance entrance() const { return way_back[hops - 1U]; }
+  /// For initiators that have nowhere else to keep the data.
+  std::vector<std::byte>& storage() {
+    if (get_extension<Storage>() == nullptr) set_extension(new Storage);
+    return get_extension<Storage>()->bytes;
+  }
+
+ private:
+  struct Storage final : tlm::tlm_extension<Storage> {
+    std::vector<std::byte> bytes;
+
+    [[nodiscard]] tlm_extension_base* clone() const override { return new Storage(*this); }
+    void copy_from(const tlm_extension_base& other) override { bytes = static_cast<const Storage&>(other).bytes; }
+  };
 };
 
 /// The TLM memory manager of all transactions.
 class TransactionPool : public tlm::tlm_mm_interface {
  public:
   /// The data pointer is a shared dummy until `set_data`, as a null one is illegal.
-  Transaction& make(tlm::tlm_command command, Address address, Bytes bytes, const Attributes& attributes) {
+  [[gnu::noinline]] Transaction& make(tlm::tlm_command command, Address address, Bytes bytes,
+                                      const Attributes& attributes) {
     Transaction& transaction = pool_.take();
-    transaction.set_mm(this);
-    transaction.acquire();
+    if (transaction.get_ref_count() == 0) [[unlikely]] {
+      transaction.set_mm(this);
+      transaction.acquire();
+    }
     transaction.set_command(command);
     transaction.set_address(address);
     transaction.set_data(dummy_.data());
@@ -85,6 +101,10 @@ class TransactionPool : public tlm::tlm_mm_interface {
     transaction.attributes = attributes;
     transaction.served = Served::near_hit;
     return transaction;
+  }
+  /// As `Transaction::release`, but the last user's reference stays for the next.
+  void release(Transaction& transaction) {
+    transaction.get_ref_count() == 1 ? pool_.give_back(transaction) : transaction.release();
   }
   void free(tlm::tlm_generic_payload* payload) override { pool_.give_back(*static_cast<Transaction*>(payload)); }
   [[nodiscard]] std::size_t in_use() const { return pool_.in_use(); }

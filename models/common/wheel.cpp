@@ -1,7 +1,7 @@
 #include "models/common/wheel.h"
 
 #include <algorithm>
-#include <bit>
+#include <cstring>
 
 #include "models/common/prefetch.h"
 
@@ -10,6 +10,7 @@ namespace atlasim {
 Wheel::Wheel(const sc_core::sc_module_name& name, Clock clock)
     : sc_module(name), period_(sc_core::sc_time(1 / clock.hertz, sc_core::SC_SEC).value()), clock_(clock) {
   for (Slot& slot : slots_) slot = {&none_, &slot.first};
+  add_spare_step();
   sc_core::sc_spawn_options options;
   options.spawn_method();
   options.set_sensitivity(&wake_);
@@ -19,6 +20,7 @@ Wheel::Wheel(const sc_core::sc_module_name& name, Clock clock)
 void Wheel::synchronise() {
   if (is_turning()) return;
   kernel_time_ = sc_core::sc_time_stamp().value();
+  annotated_ = {kNever, kNever};
   advance_to(std::max(now_, cycle_after(sc_core::SC_ZERO_TIME)));
 }
 
@@ -48,7 +50,31 @@ void Wheel::turn() {
   horizon_ = 0;
 }
 
-void Wheel::add_step() { unused_ = &steps_.emplace_back(); }
+void Wheel::add(void* owner, void* item, Cycle at, Step::Action action) {
+  Step& step = *std::exchange(unused_, unused_->next);
+  step = {&none_, action, owner, item};
+  insert(step, std::max(at, now_));
+}
+
+void Wheel::set(void* owner, Timer& timer, Cycle at, Step::Action action) {
+  if (timer.due_ != kNever) timer.step_->run = [](void* /*owner*/, void* /*item*/) {};
+  timer.due_ = std::max(at, now_);
+  timer.step_ = unused_;
+  add(owner, &timer, at, action);
+}
+
+inline void Wheel::insert(Step& step, Cycle at) {
+  if (at >= horizon_) return insert_beyond_horizon(step, at);
+  link(step, at);
+}
+
+inline void Wheel::link(Step& step, Cycle at) {
+  *std::exchange(slots_[at % kSlots].end, &step.next) = &step;
+  occupied_[at % kSlots] = Mark::set;
+  if (unused_ == nullptr) add_spare_step();
+}
+
+void Wheel::add_spare_step() { unused_ = &steps_.emplace_back(); }
 
 void Wheel::insert_beyond_horizon(Step& step, Cycle at) {
   if (at - now_ < kSlots) {
@@ -56,27 +82,28 @@ void Wheel::insert_beyond_horizon(Step& step, Cycle at) {
   } else {
     distant_.emplace_back(at, &step);
     first_distant_ = std::min(first_distant_, at);
+    if (unused_ == nullptr) add_spare_step();
   }
   if (!is_turning()) wake_.notify(delay_until(at));
 }
 
 bool Wheel::run_steps() {
   Slot& slot = slots_[now_ % kSlots];
-  Step* first = yielded_ == nullptr ? slot.first : std::exchange(yielded_, nullptr)->next;
-  for (Step* step = first; step != &none_; step = step->next) {
+  prefetch<1>(slots_[(now_ + 1) % kSlots].first);
+  Step* step = slot.first;
+  while (step != &none_ && !yielding_) {
     prefetch<1>(step->next->next);
     prefetch<3>(step->next->item);
     step->run(step->owner, step->item);
-    if (yielding_) [[unlikely]] {
-      yielding_ = false;
-      yielded_ = step;
-      return false;
-    }
+    // The next to be scheduled reuses this step, while it is in the host's cache.
+    step = std::exchange(step->next, std::exchange(unused_, step));
   }
-  *slot.end = unused_;
-  unused_ = std::exchange(slot, {&none_, &slot.first}).first;
-  occupied_[now_ % kSlots / 64] &= ~(std::uint64_t{1} << (now_ % 64));
-  return true;
+  slot.first = step;
+  if (step == &none_) {
+    slot.end = &slot.first;
+    occupied_[now_ % kSlots] = Mark::clear;
+  }
+  return !std::exchange(yielding_, false);
 }
 
 void Wheel::run_cycles() {
@@ -104,9 +131,12 @@ void Wheel::advance_to(Cycle cycle) {
 }
 
 Cycle Wheel::next_due() const {
-  for (Cycle cycle = now_; cycle < now_ + kSlots; cycle = (cycle | 63) + 1) {
-    const std::uint64_t later = occupied_[cycle % kSlots / 64] >> (cycle % 64);
-    if (later != 0) return cycle + static_cast<Cycle>(std::countr_zero(later));
+  if (occupied_[(now_ + 1) % kSlots] == Mark::set) return now_ + 1;
+  for (const Cycle from : {now_, round_up(now_ + 1, kSlots)}) {
+    const Mark* first = &occupied_[from % kSlots];
+    if (const void* found = std::memchr(first, static_cast<int>(Mark::set), kSlots - from % kSlots)) {
+      return from + static_cast<Cycle>(static_cast<const Mark*>(found) - first);
+    }
   }
   return first_distant_;
 }

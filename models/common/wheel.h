@@ -17,8 +17,10 @@ namespace atlasim {
 
 /// A call that is due at some cycle.
 struct alignas(32) Step {
+  using Action = void (*)(void* owner, void* item);
+
   Step* next;
-  void (*run)(void* owner, void* item);
+  Action run;
   void* owner;
   void* item;
 };
@@ -43,7 +45,7 @@ class Wheel : public sc_core::sc_module {
   /// The start of `item` is loaded into the host's cache a step ahead.
   template <auto Method, class Owner, class Item>
   void schedule(Owner* owner, Item& item, Cycle at) {
-    insert(make_step(call<Method, Owner, Item>, owner, &item), std::max(at, now_));
+    add(owner, &item, at, call<Method, Owner, Item>);
   }
   template <auto Method, class Owner>
   void schedule(Owner* owner, Cycle at) {
@@ -53,10 +55,7 @@ class Wheel : public sc_core::sc_module {
   /// As `schedule`, in place of whatever `timer` was set for.
   template <auto Method, class Owner, std::derived_from<Timer> Item>
   void reschedule(Owner* owner, Item& timer, Cycle at) {
-    if (timer.due_ != kNever) timer.step_->run = [](void* /*owner*/, void* /*item*/) {};
-    timer.due_ = std::max(at, now_);
-    timer.step_ = &make_step(ring<Method, Owner, Item>, owner, &timer);
-    insert(*timer.step_, timer.due_);
+    set(owner, timer, at, ring<Method, Owner, Item>);
   }
 
   /// As `reschedule`, but the earlier time wins.
@@ -66,14 +65,18 @@ class Wheel : public sc_core::sc_module {
   }
 
   /// The TLM timing annotation that stands for cycle `at`, and back.
-  [[nodiscard]] sc_core::sc_time delay_until(Cycle at) const {
+  [[nodiscard]] sc_core::sc_time delay_until(Cycle at) {
     // `sc_time::from_value` is a slow library call. A time is its count of ticks and nothing else.
     static_assert(std::is_standard_layout_v<sc_core::sc_time> && sizeof(sc_core::sc_time) == sizeof(Count));
     sc_core::sc_time delay;
-    reinterpret_cast<sc_core::sc_time::value_type&>(delay) = at * period_.base() - kernel_time_;
+    annotated_ = {at, at * period_.base() - kernel_time_};
+    reinterpret_cast<sc_core::sc_time::value_type&>(delay) = annotated_.ticks;
     return delay;
   }
   [[nodiscard]] Cycle cycle_after(const sc_core::sc_time& delay) const {
+    if (delay.value() == annotated_.ticks) [[likely]] {
+      return annotated_.cycle;
+    }
     return period_.quotient(kernel_time_ + delay.value() + period_.base() - 1);
   }
 
@@ -98,6 +101,7 @@ class Wheel : public sc_core::sc_module {
  private:
   static constexpr Cycle kSlots = 4096;
 
+  enum class Mark : std::uint8_t { clear, set };
   struct Slot {
     Step* first;
     Step** end;  ///< Where the next step is linked in.
@@ -114,30 +118,16 @@ class Wheel : public sc_core::sc_module {
 
   template <auto Method, class Owner, class Item>
   static void ring(void* owner, void* timer) {
-    static_cast<Item*>(timer)->due_ = kNever;
-    call<Method, Owner, Item>(owner, timer);
+    static_cast<Timer*>(timer)->due_ = kNever;
+    call<Method, Owner, Item>(owner, static_cast<Item*>(static_cast<Timer*>(timer)));
   }
 
-  Step& make_step(void (*action)(void*, void*), void* owner, void* item) {
-    if (unused_ == nullptr) [[unlikely]] {
-      add_step();
-    }
-    Step& step = *std::exchange(unused_, unused_->next);
-    step = {&none_, action, owner, item};
-    return step;
-  }
-  void insert(Step& step, Cycle at) {
-    if (at < horizon_) [[likely]] {
-      link(step, at);
-    } else {
-      insert_beyond_horizon(step, at);
-    }
-  }
-  void link(Step& step, Cycle at) {
-    *std::exchange(slots_[at % kSlots].end, &step.next) = &step;
-    occupied_[at % kSlots / 64] |= std::uint64_t{1} << (at % 64);
-  }
-  [[gnu::cold, gnu::noinline]] void add_step();
+  // The hot path outgrows the host's instruction cache if each caller has a copy of these.
+  [[gnu::noinline]] void add(void* owner, void* item, Cycle at, Step::Action action);
+  [[gnu::noinline]] void set(void* owner, Timer& timer, Cycle at, Step::Action action);
+  void insert(Step& step, Cycle at);
+  void link(Step& step, Cycle at);
+  [[gnu::cold, gnu::noinline]] void add_spare_step();
   [[gnu::cold, gnu::noinline]] void insert_beyond_horizon(Step& step, Cycle at);
 
   [[nodiscard]] bool is_turning() const { return horizon_ != 0; }
@@ -149,18 +139,22 @@ class Wheel : public sc_core::sc_module {
   [[nodiscard]] Cycle next_due() const;
 
   Cycle now_ = 0;
-  Cycle horizon_ = 0;  ///< The end of the ring while the wheel turns, and otherwise 0.
-  Step* unused_ = nullptr;
-  Step* yielded_ = nullptr;  ///< The step of the present cycle after which to go on.
-  Radix period_;             ///< In the kernel's time resolution, as is `kernel_time_`.
+  Cycle horizon_ = 0;       ///< The end of the ring while the wheel turns, and otherwise 0.
+  Step* unused_ = nullptr;  ///< There is always one.
+  Radix period_;            ///< In the kernel's time resolution, as is `kernel_time_`.
   Count kernel_time_ = 0;
+  /// The latest annotation, which is nearly always the next to be read back.
+  struct {
+    Cycle cycle = 0;
+    Count ticks = 0;
+  } annotated_;
   Cycle first_distant_ = kNever;
   Cycle alarm_at_ = kNever;
   bool yielding_ = false;
   bool running_ahead_ = false;
   Clock clock_;
   Step none_{&none_, nullptr, nullptr, nullptr};  ///< Ends every list, so that looking ahead needs no test.
-  std::array<std::uint64_t, kSlots / 64> occupied_{};
+  std::array<Mark, kSlots> occupied_{};
   std::array<Slot, kSlots> slots_{};
   std::deque<Step> steps_;
   std::vector<std::pair<Cycle, Step*>> distant_;  ///< Steps more than one turn of the ring away.

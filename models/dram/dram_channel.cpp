@@ -47,12 +47,16 @@ void DramChannel::issue() {
   }
   const DramPlan plan = std::exchange(plan_, {});
   DramRequest& request = *plan.request;
-  const DramClock data_delay = pick(request.is_write, commons_.timing.cwl, commons_.timing.cl);
+  const DramClock data_delay = commons_.directions[request.is_write].data_delay;
   charge_gap(plan, plan.start + data_delay);
   ++counters.requests;
-  counters.row_hits += device.is_open(request.location);
+  if (device.is_open(request.location)) {
+    ++counters.row_hits;
+  } else {
+    device.activate(request, plan.row_ready);
+  }
 
-  const DramClock end = device.issue(request, plan.from, plan.start) + data_delay + commons_.timing.burst;
+  const DramClock end = device.transfer(request, plan.start) + data_delay + commons_.timing.burst;
   counters.in_use += std::max<DramClock>(0, end - data_end_);
   data_end_ = std::max(data_end_, end);
   queue.remove(request);
@@ -72,9 +76,8 @@ void DramChannel::charge_gap(const DramPlan& plan, DramClock data_start) {
   const DramRequest& request = *plan.request;
   const DramClock gap = std::min(data_start - data_end_, plan.start - request.arrival);
   data_end_ = data_start;
-  const RowWork work = device.row_work(request);
-  if (work.activates &&
-      device.row_ready(work, request.is_write, plan.from) > device.bus_ready(work.group, request.is_write, 0)) {
+  if (!device.is_open(request.location) &&
+      plan.row_ready > device.bus_ready(request.location.group, request.is_write, 0)) {
     (device.was_refreshed(request.location) ? counters.refresh : counters.row_miss) += gap;
   } else {
     (device.was_writing() != request.is_write ? counters.turnaround : counters.in_use) += gap;

@@ -38,7 +38,7 @@ class alignas(kHostLine) DramChannel : public Timer {
 
  private:
   [[nodiscard]] Cycle now() const { return commons_.wheel.now(); }
-  void replan(DramClock clock);
+  [[gnu::noinline]] void replan(DramClock clock);
   void issue();
   void charge_gap(const DramPlan& plan, DramClock data_start);
 

@@ -39,6 +39,19 @@ struct DramCommand {
 };
 inline constexpr std::array<std::string_view, 6> kDramCommandNames{"ACT", "PRE", "RD", "WR", "REF", "REFPB"};
 
+/// What differs between reads and writes. As a table, it needs no branch that the host cannot predict.
+struct DramDirection {
+  DramClock rcd;
+  DramClock data_delay;
+  // From the last column command to what may follow it.
+  DramClock to_other_direction;
+  DramClock to_read_in_group;
+  DramClock to_precharge;
+  Count queue_depth;
+  Count batch_start;  ///< Waiting entries for which the bus turns round.
+  Count batch_stop;   ///< Entries that a batch leaves.
+};
+
 /// One copy serves every channel, and so stays in the host's cache.
 struct DramCommons {
   DramCommons(Wheel& the_wheel, const DramConfig& the_config);
@@ -47,11 +60,9 @@ struct DramCommons {
   const DramConfig& config;
   const DramTimebase timebase;
   const DramTiming timing;
-  const std::array<DramClock, 2> rcd;  ///< For a read and for a write.
-  const Radix column_gap;
+  const std::array<DramDirection, 2> directions;  ///< Of reads and of writes.
+  const DramClock per_column_gap;                 ///< 2^32 over tCCD_L, to divide by it.
   const Count bank_window;
-  const Count drain_start;  ///< In entries, as is `drain_stop`.
-  const Count drain_stop;
   const DramClock look_back;  ///< How far a precharge or an activate may be dated back.
 
   /// A request has left its queue; its data ends at the given clock.

@@ -16,13 +16,14 @@ DramController::DramController(const sc_core::sc_module_name& name, Context& con
       burst_(config.burst_size),
       latency_(context.cycles(config.latency)),
       posts_writes_(config.write_response == WriteResponse::accepted) {
-  for (std::uint32_t bus = 0; bus < config.buses(); ++bus) channels_.emplace_back(commons_, bus);
+  for (std::uint32_t bus = 0; bus < config.buses(); ++bus) channels_.push_back(new DramChannel(commons_, bus));
   commons_.on_issued = [this](DramRequest& request, DramClock end) { issued(request, end); };
 }
 
 Responder& DramController::add_port() {
-  Responder& port = ports_.emplace_back(fmt::format("{}_port{}", basename(), ports_.size()).c_str(), context_.wheel);
-  port.on_request = [this](Transaction& transaction, Cycle& at) { return receive(transaction, at); };
+  Responder& port =
+      ports_.emplace_back(fmt::format("{}_port{}", basename(), ports_.size()).c_str(), context_.wheel,
+                          [this](Transaction& transaction, Cycle& at) { return receive(transaction, at); });
   port.on_debug = [this](Transaction& transaction) { move_data(transaction); };
   return port;
 }
@@ -74,14 +75,12 @@ DramRequest& DramController::cut(Transaction& transaction, Address from, DramClo
 bool DramController::admit(DramRequest& first) {
   Transaction& transaction = *first.transaction;
   const Address end = transaction.address() - base_ + transaction.bytes();
-  const DramClock arrival = std::max(first.arrival, commons_.timebase.clock_at(context_.wheel.now()) + 1);
-  for (DramRequest* request = &first;; request = &cut(transaction, request->end, arrival)) {
+  for (DramRequest* request = &first;; request = &cut(transaction, request->end, request->arrival)) {
     DramChannel& channel = channels_[request->location.bus];
     if (!channel.queue.has_room(request->is_write)) {
       channel.held[request->is_write].push_back(*request);
       return false;
     }
-    request->arrival = arrival;
     transaction.scratch += !is_posted(request->is_write);
     channel.add(*request);
     if (request->end == end) return true;
@@ -93,13 +92,18 @@ void DramController::issued(DramRequest& request, DramClock data_end) {
   if (!is_write) counters.read_latency.add(static_cast<Count>(data_end - request.arrival + 1));
   if (!is_posted(is_write)) finish_part(*request.transaction, commons_.timebase.cycle_at(data_end) + latency_);
   DramChannel& channel = channels_[request.location.bus];
-  Queue<DramRequest>& held = channel.held[is_write];
   requests_.give_back(request);
+  if (!channel.held[is_write].empty()) admit_held(channel, is_write);
+}
+
+void DramController::admit_held(DramChannel& channel, bool is_write) {
+  Queue<DramRequest>& held = channel.held[is_write];
   while (!held.empty() && channel.queue.has_room(is_write)) {
     DramRequest& next = held.front();
     held.pop_front();
+    next.arrival = std::max(next.arrival, commons_.timebase.clock_at(context_.wheel.now()) + 1);
     if (!admit(next)) continue;
-    next.transaction->entrance().accept(*next.transaction);
+    Responder::accept(*next.transaction);
     finish_part(*next.transaction, context_.wheel.now() + 1);
   }
 }

@@ -1,6 +1,7 @@
 // The memory controller of one die, with all of its stacks.
 #pragma once
 
+#include <boost/ptr_container/ptr_vector.hpp>
 #include <deque>
 
 #include "models/common/context.h"
@@ -31,21 +32,22 @@ class DramController : public sc_core::sc_module {
   std::function<void(const Transaction&, DramClock)> on_arrival;
 
   /// Reports each command from now on, as it is decided, to `observer` and to the signals that are being watched.
-  void watch_commands(std::function<void(const DramCommand&)> observer);
+  [[gnu::noinline]] void watch_commands(std::function<void(const DramCommand&)> observer);
 
   [[nodiscard]] const DramAddressMap& map() const { return map_; }
-  [[nodiscard]] const std::deque<DramChannel>& channels() const { return channels_; }
+  [[nodiscard]] const boost::ptr_vector<DramChannel>& channels() const { return channels_; }
   void settle();
   void reset_counters();
   void expose(Probes& probes, const std::string& name);
 
  private:
   Reception receive(Transaction& transaction, Cycle& at);
-  DramRequest& cut(Transaction& transaction, Address from, DramClock arrival);
-  bool admit(DramRequest& first);
+  [[gnu::noinline]] DramRequest& cut(Transaction& transaction, Address from, DramClock arrival);
+  [[gnu::noinline]] bool admit(DramRequest& first);
+  void admit_held(DramChannel& channel, bool is_write);
   void issued(DramRequest& request, DramClock data_end);
   void finish_part(Transaction& transaction, Cycle at) const;
-  void move_data(Transaction& transaction);
+  [[gnu::noinline]] void move_data(Transaction& transaction);
   [[nodiscard]] bool is_posted(bool is_write) const { return posts_writes_ && is_write; }
 
   Context& context_;
@@ -58,7 +60,7 @@ class DramController : public sc_core::sc_module {
   bool was_exposed_ = false;  ///< Since the last transaction, so that signals may have gained watchers.
   std::deque<Responder> ports_;
   Pool<DramRequest> requests_;
-  std::deque<DramChannel> channels_;
+  boost::ptr_vector<DramChannel> channels_;
   SparseMemory memory_;
   std::function<void(const DramCommand&)> on_command_;
 };

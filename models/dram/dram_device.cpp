@@ -21,47 +21,43 @@ DramDevice::DramDevice(const DramCommons& commons, std::uint32_t bus, double ref
                        : std::llround(static_cast<double>(refresh_interval_) * (1 - refresh_phase))),
       next_refreshed_bank_(static_cast<std::uint32_t>(refresh_phase * static_cast<double>(banks_.size()))) {}
 
-DramClock DramDevice::issue(const DramRun& run, DramClock from, DramClock start) {
-  const DramLocation& at = run.location;
-  if (!is_open(at)) activate(run, from);
+DramClock DramDevice::transfer(const DramRun& run, DramClock start) {
+  if (commons_.on_command) report_columns(run, start);
+  const DramDirection& direction = commons_.directions[run.is_write];
   const DramClock last = start + (run.bursts - 1) * timing().ccd_l;
-  if (commons_.on_command) [[unlikely]] {
-    DramCommand command{start, run.is_write ? DramCommand::Kind::write : DramCommand::Kind::read, at};
-    for (; command.clock <= last; command.clock += timing().ccd_l, ++command.location.column) {
-      commons_.on_command(command);
-    }
-  }
-
   // At most two runs share the bus, and only where one leaves gaps that are wide enough.
   const bool leaves_gaps = timing().ccd_l >= 2 * timing().ccd_s;
-  const DramClock next = (leaves_gaps ? std::max(start, std::min(last, last_column_)) : last) + timing().ccd_s;
-  postpone(last_column_, last);
-  Bank& bank = banks_[at.bank];
-  Group& group = groups_[at.group];
-  if (run.is_write) {
-    const DramClock data_end = last + timing().cwl + timing().burst;
-    postpone(next_column_[1], next);
-    postpone(next_column_[0], data_end + timing().wtr_s);
-    postpone(group.next_column[0], data_end + timing().wtr_l);
-    postpone(bank.next_precharge, data_end + timing().wr);
-    counters.write_bursts += run.bursts;
-  } else {
-    postpone(next_column_[0], next);
-    postpone(next_column_[1], last + std::max(timing().rtw, timing().ccd_s));
-    postpone(bank.next_precharge, last + timing().rtp);
-    counters.read_bursts += run.bursts;
-  }
-  for (DramClock& column : group.next_column) postpone(column, last + timing().ccd_l);
-  was_writing_ = run.is_write;
+  const DramClock after = last + timing().ccd_s;
+  postpone(next_column_[run.is_write], leaves_gaps ? std::clamp(after_columns_, start + timing().ccd_s, after) : after);
+  postpone(next_column_[!run.is_write], last + direction.to_other_direction);
+  postpone(after_columns_, after);
+  Group& group = groups_[run.location.group];
+  postpone(group.next_column[0], last + direction.to_read_in_group);
+  postpone(group.next_column[1], last + timing().ccd_l);
+  Bank& bank = banks_[run.location.bank];
+  postpone(bank.next_precharge, last + direction.to_precharge);
   bank.was_refreshed = false;
+  was_writing_ = run.is_write;
+  counters.bursts[run.is_write] += run.bursts;
   return last;
 }
 
-void DramDevice::activate(const DramRun& run, DramClock from) {
-  const DramLocation& at = run.location;
-  const DramClock clock = row_ready(row_work(run), run.is_write, from) - commons_.rcd[run.is_write];
+void DramDevice::report_columns(const DramRun& run, DramClock start) const {
+  DramCommand command{start, run.is_write ? DramCommand::Kind::write : DramCommand::Kind::read, run.location};
+  for (Count burst = 0; burst < run.bursts; ++burst, command.clock += timing().ccd_l, ++command.location.column) {
+    commons_.on_command(command);
+  }
+}
+
+void DramDevice::report_activate(const DramLocation& at, DramClock clock) {
   close(at.bank, clock - timing().rp);
   report(clock, DramCommand::Kind::activate, {at.bus, at.group, at.bank, at.row});
+}
+
+void DramDevice::activate(const DramRun& run, DramClock row_ready) {
+  const DramLocation& at = run.location;
+  const DramClock clock = row_ready - commons_.directions[run.is_write].rcd;
+  if (commons_.on_command) report_activate(at, clock);
   Bank& bank = banks_[at.bank];
   bank.row = at.row;
   bank.activated = clock;

@@ -27,8 +27,7 @@ using BankMask = std::uint64_t;
 
 struct DramDeviceCounters {
   Count activates = 0;
-  Count read_bursts = 0;
-  Count write_bursts = 0;
+  std::array<Count, 2> bursts{};  ///< Read and written.
   Count refreshed_banks = 0;
 };
 
@@ -47,7 +46,7 @@ class DramDevice {
 
   [[nodiscard]] RowWork row_work(const DramRun& run) const {
     const Bank& bank = banks_[run.location.bank];
-    const DramClock rcd = commons_.rcd[run.is_write];
+    const DramClock rcd = commons_.directions[run.is_write].rcd;
     const auto group = static_cast<std::uint16_t>(run.location.group);
     if (bank.row == run.location.row) return {bank.activated + rcd, 0, group, false};
     const DramClock precharge = pick(bank.row == kClosed, DramClock{0}, timing().rp);
@@ -57,16 +56,17 @@ class DramDevice {
 
   /// The first clock at which the row could take a column command, if `work` starts at `from`.
   [[nodiscard]] DramClock row_ready(const RowWork& work, bool is_write, DramClock from) const {
-    const DramClock spaced = std::max(groups_[work.group].next_activate, next_activate_) + commons_.rcd[is_write];
-    return std::max(std::max(from + work.length, work.bank_ready), pick(work.activates, spaced, 0));
+    const DramClock spaced =
+        std::max(groups_[work.group].next_activate, next_activate_) + commons_.directions[is_write].rcd;
+    return std::max(std::max(from + work.length, work.bank_ready), spaced & -DramClock{work.activates});
   }
 
   /// The first clock from `from` on at which the data bus could take any run of this kind.
   [[nodiscard]] DramClock next_column(bool is_write, DramClock from) const {
     const DramClock start = std::max(from, next_column_[is_write]);
     // The latest run, being in one bank group, leaves gaps: one that starts before its end slots into them.
-    const DramClock early = std::max(last_column_ + timing().ccd_s, start) - start;
-    return start + static_cast<DramClock>(commons_.column_gap.remainder(static_cast<Count>(early)));
+    const DramClock end = std::max(after_columns_, start);
+    return end - ((end - start) * commons_.per_column_gap >> 32) * timing().ccd_l;
   }
 
   /// The same, for a run in the given bank group.
@@ -74,14 +74,16 @@ class DramDevice {
     return next_column(is_write, std::max(from, groups_[group].next_column[is_write]));
   }
 
-  /// Issues the commands of `run`, whose first column command is at `start`. Returns the clock of the last.
-  DramClock issue(const DramRun& run, DramClock from, DramClock start);
+  /// Opens the row of `run`, so that it is ready at the given clock.
+  void activate(const DramRun& run, DramClock row_ready);
+  /// Issues the column commands of `run` from `start` on, and returns the clock of the last.
+  DramClock transfer(const DramRun& run, DramClock start);
   /// Closes the bank's row, if any, as early as is legal from `from` on.
   void close(std::uint32_t bank, DramClock from);
 
   [[nodiscard]] DramClock refresh_due() const { return refresh_due_; }
   /// Issues every refresh that is due up to `clock`, and returns the banks that it has changed.
-  BankMask refresh_until(DramClock clock);
+  [[gnu::noinline]] BankMask refresh_until(DramClock clock);
 
  private:
   static constexpr DramClock kLongAgo = -(DramClock{1} << 40);
@@ -100,7 +102,8 @@ class DramDevice {
   };
 
   [[nodiscard]] const DramTiming& timing() const { return commons_.timing; }
-  void activate(const DramRun& run, DramClock from);
+  [[gnu::cold]] void report_columns(const DramRun& run, DramClock start) const;
+  [[gnu::cold]] void report_activate(const DramLocation& at, DramClock clock);
   void space_activates(const DramLocation& at, DramClock clock, DramClock gap);
   void refresh_all_banks();
   void refresh_next_bank();
@@ -116,7 +119,7 @@ class DramDevice {
   std::vector<Group> groups_;
   DramClock next_activate_ = kLongAgo;
   std::array<DramClock, 2> next_column_{kLongAgo, kLongAgo};
-  DramClock last_column_ = kLongAgo;
+  DramClock after_columns_ = kLongAgo;  ///< tCCD_S after the latest column command.
   std::array<DramClock, 4> recent_activates_{kLongAgo, kLongAgo, kLongAgo, kLongAgo};
   std::uint8_t oldest_activate_ = 0;
   bool was_writing_ = false;

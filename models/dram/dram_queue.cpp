@@ -70,7 +70,8 @@ void DramQueue::remove(DramRequest& request) {
 // due, and dating the precharge and activate back, gives the same commands with one decision.
 DramPlan DramQueue::plan_for(DramRequest& request, DramClock now) const {
   const DramClock from = std::max(request.arrival, preparation_start(now));
-  return {&request, from, start_of(device_.row_work(request), request.is_write, from, now)};
+  const DramClock row_ready = device_.row_ready(device_.row_work(request), request.is_write, from);
+  return {&request, row_ready, device_.bus_ready(request.location.group, request.is_write, std::max(now, row_ready))};
 }
 
 /// A bank offers its oldest row hit within the window, or else its oldest request.
@@ -98,26 +99,35 @@ DramPlan DramQueue::best_of(bool is_write, DramClock now) {
   Side& own = side(is_write);
   renew_offers(own);
   if (own.offering == 0) return {};
+  if (in_order()) return plan_for(oldest_offer(own), now);
   const DramClock from = preparation_start(now);
   __uint128_t best = ~__uint128_t{0};
   for (BankMask banks = own.offering; banks != 0; banks &= banks - 1) {
     const Offer& offer = own.offers[lowest(banks)];
-    const DramClock start = in_order() ? 0 : start_of(offer.work, is_write, from, now);
+    const DramClock row_ready = device_.row_ready(offer.work, is_write, from);
+    const DramClock start = device_.bus_ready(offer.work.group, is_write, std::max(now, row_ready));
     best = std::min(best, __uint128_t{static_cast<Count>(start)} << 64 | offer.age);
   }
   const Offer& offer = own.offers[static_cast<std::size_t>(best) % kMaxDramBanks];
-  return {offer.request, std::max(offer.request->arrival, from), start_of(offer.work, is_write, from, now)};
+  return {offer.request, device_.row_ready(offer.work, is_write, from), static_cast<DramClock>(best >> 64)};
+}
+
+DramRequest& DramQueue::oldest_offer(const Side& own) {
+  Count age = kNever;
+  for (BankMask banks = own.offering; banks != 0; banks &= banks - 1)
+    age = std::min(age, own.offers[lowest(banks)].age);
+  return *own.offers[age % kMaxDramBanks].request;
 }
 
 bool DramQueue::should_turn() const {
-  return batch_left_ == 0 && side(!writing_).size >= (writing_ ? 1 : commons_.drain_start);
+  return (batch_left_ == 0) & (side(!writing_).size >= commons_.directions[!writing_].batch_start);
 }
 
 void DramQueue::turn(DramClock now) {
   writing_ = !writing_;
   turned_at_ = now;
   const Count waiting = side(writing_).size;
-  batch_left_ = writing_ ? waiting - std::min(waiting, commons_.drain_stop) : waiting;
+  batch_left_ = waiting - std::min(waiting, commons_.directions[writing_].batch_stop);
 }
 
 DramPlan DramQueue::plan(DramClock now) {

@@ -1,6 +1,7 @@
 // The requests that wait for one pseudo-channel, and the choice of the next.
 #pragma once
 
+#include <boost/intrusive/list.hpp>
 #include <memory>
 
 #include "models/common/queue.h"
@@ -20,10 +21,10 @@ struct DramRequest : Queued, DramRun {
   boost::intrusive::list_member_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> by_age;
 };
 
-/// The next request, the clock from which its row may be prepared, and its first column command.
+/// The next request, the clock at which its row can be ready, and its first column command.
 struct DramPlan {
   DramRequest* request = nullptr;
-  DramClock from = 0;
+  DramClock row_ready = 0;
   DramClock start = 0;
 };
 
@@ -34,10 +35,10 @@ class DramQueue {
   [[nodiscard]] bool empty() const { return size() == 0; }
   [[nodiscard]] Count size() const { return sides_[0].size + sides_[1].size; }
   [[nodiscard]] bool has_room(bool is_write) const {
-    return side(is_write).size < pick(is_write, commons_.config.write_queue, commons_.config.read_queue);
+    return side(is_write).size < commons_.directions[is_write].queue_depth;
   }
   /// Whether a queued request is for the row that holds `at`.
-  [[nodiscard]] bool wants_row(const DramLocation& at) const;
+  [[nodiscard, gnu::noinline]] bool wants_row(const DramLocation& at) const;
 
   void add(DramRequest& request);
   void remove(DramRequest& request);
@@ -76,16 +77,14 @@ class DramQueue {
   [[nodiscard]] DramClock preparation_start(DramClock now) const {
     return std::max(turned_at_, now - commons_.look_back);
   }
-  [[nodiscard]] DramClock start_of(const RowWork& work, bool is_write, DramClock from, DramClock now) const {
-    return device_.bus_ready(work.group, is_write, std::max(now, device_.row_ready(work, is_write, from)));
-  }
-  [[nodiscard]] DramPlan plan_for(DramRequest& request, DramClock now) const;
+  [[nodiscard, gnu::noinline]] DramPlan plan_for(DramRequest& request, DramClock now) const;
   [[nodiscard]] Count entries(const DramRequest& request) const {
     return commons_.config.queue_entry == QueueEntry::burst ? request.bursts : 1;
   }
   DramRequest& choose(Queue<DramRequest>& bank) const;
   void renew_offers(Side& own);
-  DramPlan best_of(bool is_write, DramClock now);
+  [[gnu::noinline]] DramPlan best_of(bool is_write, DramClock now);
+  static DramRequest& oldest_offer(const Side& own);
   [[nodiscard]] bool should_turn() const;
   void turn(DramClock now);
   template <class Visit>

@@ -6,13 +6,13 @@ Fabric::Fabric(const sc_core::sc_module_name& name, Context& context, Cycle late
     : sc_module(name), wheel_(context.wheel), latency_(latency), route_(std::move(route)) {}
 
 Responder& Fabric::add_input(Count half) {
-  Responder& input = inputs_.emplace_back(sc_core::sc_gen_unique_name("fabric_input"), wheel_);
-  input.on_request = [this, half](Transaction& transaction, Cycle& at) {
+  const auto pass_on = [this, half](Transaction& transaction, Cycle& at) {
     Requester& output = *outputs_[route_(transaction.address(), half)];
     const Reception reception = output.ready() ? Reception::accepted : Reception::held;
     output.send(transaction, at + latency_);
     return reception;
   };
+  Responder& input = inputs_.emplace_back(sc_core::sc_gen_unique_name("fabric_input"), wheel_, pass_on);
   input.on_debug = [this, half](Transaction& transaction) {
     outputs_[route_(transaction.address(), half)]->debug(transaction);
   };
@@ -20,10 +20,12 @@ Responder& Fabric::add_input(Count half) {
 }
 
 Requester& Fabric::add_output() {
-  Requester& output =
-      *outputs_.emplace_back(std::make_unique<Requester>(sc_core::sc_gen_unique_name("fabric_output"), wheel_));
-  output.on_waited = [](Transaction& transaction) { transaction.entrance().accept(transaction); };
-  output.on_response = [this](Transaction& transaction, Cycle at) { Responder::reply(transaction, at + latency_); };
+  const auto pass_back = [latency = latency_](Transaction& transaction, Cycle at) {
+    Responder::reply(transaction, at + latency);
+  };
+  Requester& output = *outputs_.emplace_back(
+      std::make_unique<Requester>(sc_core::sc_gen_unique_name("fabric_output"), wheel_, pass_back));
+  output.on_waited = Responder::accept;
   return output;
 }
 

@@ -19,15 +19,19 @@ bool is_byte_enabled(const tlm::tlm_generic_payload& payload, Bytes offset) {
 }  // namespace
 
 Gateway::Gateway(const sc_core::sc_module_name& name, Context& context, const GatewayConfig& config)
-    : sc_module(name), socket("socket"), port("port", context.wheel), context_(context), config_(config) {
+    : sc_module(name),
+      socket("socket"),
+      port("port", context.wheel,
+           [this](Transaction& transaction, Cycle at) {
+             context_.wheel.schedule<&Gateway::finish_piece>(this, transaction, at);
+           }),
+      context_(context),
+      config_(config) {
   if (config.width == 0 || config.requests == 0 || config.piece_bytes == 0 ||
       kMaxTransactionBytes % config.piece_bytes != 0) {
     throw std::invalid_argument("a Gateway needs a width, a count of requests, and a piece size that divides 4096");
   }
   socket.bind(*this);
-  port.on_response = [this](Transaction& transaction, Cycle at) {
-    context_.wheel.schedule<&Gateway::finish_piece>(this, transaction, at);
-  };
   port.on_ready = [this] { context_.wheel.wake<&Gateway::pump>(this, pump_, context_.wheel.now()); };
 }
 

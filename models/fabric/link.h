@@ -19,7 +19,8 @@ class Link : public sc_core::sc_module {
     Requester exit;
 
    private:
-    void leave(Transaction& transaction) { exit.send(transaction, wheel_.now()); }
+    Reception enter(Transaction& transaction, Cycle at);
+    void pass_back(Transaction& transaction, Cycle at);
 
     Wheel& wheel_;
     Bus& out_;

@@ -10,7 +10,7 @@ Gpu::Gpu(const sc_core::sc_module_name& name, Context& context, const GpuConfig&
       context_(context),
       config_(config),
       l1_config_(config.l1(l2)),
-      l1s_(context, l1_config_),
+      l1s_(context, l1_config_, config.sms),
       halves_(l2.halves),
       launch_cycles_(context.cycles(launch_latency)),
       block_cycles_(context.cycles(config.block_latency)) {

@@ -82,7 +82,9 @@ void Sm::finish(Access& access) {
 /// A wait, a barrier and the warp's end all start by waiting for its answers.
 void Sm::stall(Warp& warp) {
   warp.is_stalled = warp.open_accesses > 0;
-  if (!warp.is_stalled) context_.wheel.schedule<&Sm::leave_stall>(this, warp, warp.answered);
+  if (warp.is_stalled) return;
+  warp.program.expect();
+  context_.wheel.schedule<&Sm::leave_stall>(this, warp, warp.answered);
 }
 
 void Sm::leave_stall(Warp& warp) {

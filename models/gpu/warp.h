@@ -48,14 +48,14 @@ inline Transfer coalesce(Address first, Count lanes, Bytes element, Bytes stride
 /// The code between two operations runs at the simulated time of the first one's end, so it may read the clock.
 class WarpProgram {
  public:
-  struct promise_type {  // NOLINT(readability-identifier-naming): the language fixes the name.
-    WarpOp op;
+  struct promise_type {          // NOLINT(readability-identifier-naming): the language fixes the name.
+    const WarpOp* op = nullptr;  ///< What was yielded lasts until the warp goes on.
 
     WarpProgram get_return_object() { return WarpProgram(Handle::from_promise(*this)); }
     std::suspend_always initial_suspend() { return {}; }
     std::suspend_always final_suspend() noexcept { return {}; }
     std::suspend_always yield_value(const WarpOp& next) {
-      op = next;
+      op = &next;
       return {};
     }
     void return_void() {}
@@ -72,10 +72,12 @@ class WarpProgram {
     if (handle_) handle_.destroy();
   }
 
+  /// Starts to bring the warp's variables into the host's cache.
+  void expect() const { prefetch<8>(handle_.address()); }
   /// The next operation, or null at the end.
   const WarpOp* next() {
     handle_.resume();
-    return handle_.done() ? nullptr : &handle_.promise().op;
+    return handle_.done() ? nullptr : handle_.promise().op;
   }
 
  private:

@@ -1,72 +1,76 @@
 // A bank's sockets and queues, and the answers that it sends. Lookups and misses are in cache_bank_lines.cpp.
 #include "models/l2/cache_bank.h"
 
-#include <numeric>
-
 namespace atlasim {
 
 CacheBank::CacheBank(const sc_core::sc_module_name& name, CacheCommons& commons, Place place)
     : sc_module(name),
-      from_cores("from_cores", commons.context.wheel),
-      from_far("from_far", commons.context.wheel),
-      to_far("to_far", commons.context.wheel),
-      to_dram("to_dram", commons.context.wheel),
-      invalidate("invalidate", commons.context.wheel),
-      invalidated("invalidated", commons.context.wheel),
+      from_cores("from_cores", commons.context.wheel,
+                 [this](Transaction& transaction, Cycle& at) { return receive_near(transaction, at); }),
+      from_far("from_far", commons.context.wheel,
+               [this](Transaction& transaction, Cycle& at) { return receive_far(transaction, at); }),
+      to_far("to_far", commons.context.wheel,
+             [this](Transaction& transaction, Cycle at) { await_answer<true>(transaction, at); }),
+      to_dram("to_dram", commons.context.wheel,
+              [this](Transaction& transaction, Cycle at) { await_answer<false>(transaction, at); }),
+      invalidate("invalidate", commons.context.wheel,
+                 [this](Transaction& /*transaction*/, Cycle at) { invalidated_at_ = at; }),
+      invalidated("invalidated", commons.context.wheel,
+                  [this](Transaction& transaction, Cycle& at) { return receive_invalidation(transaction, at); }),
       commons_(commons),
       wheel_(commons.context.wheel),
       bus_(config().bank_width),
       half_(static_cast<std::uint8_t>(place.half)),
+      core_entrance_(from_cores.entrance),
       free_entries_{config().misses, config().far_requests},
-      tags_(place.lines, config().ways, config().replacement),
-      first_line_(std::exchange(commons.claimed_lines, commons.claimed_lines + tags_.lines().size())),
+      tags_(commons.sets, place.half, place.lines, config().replacement),
       misses_(config().misses + config().far_requests),
       atomic_unit_(Bus::with_unit_time(wheel_.clock().exact_cycles(config().atomic_time))) {
-  for (Miss& miss : misses_) {
-    unused_misses_.push_back(&miss);
-    miss.number = static_cast<std::uint16_t>(unused_misses_.size());
-  }
-  from_cores.on_request = [this](Transaction& transaction, Cycle& at) { return receive(cores_, transaction, at); };
-  from_far.on_request = [this](Transaction& transaction, Cycle& at) {
-    CacheMode& mode = transaction.attributes.cache;
-    if (mode == CacheMode::evict_first && !config().evict_first_crosses_link) mode = CacheMode::normal;
-    return receive(far_, transaction, at);
-  };
+  for (Miss& miss : misses_) unused_misses_.push_back(&miss);
   from_cores.on_debug = from_far.on_debug = [this](Transaction& transaction) { debug(transaction); };
-  to_far.on_response = [this](Transaction& transaction, Cycle at) { await_answer<true>(transaction, at); };
-  to_dram.on_response = [this](Transaction& transaction, Cycle at) { await_answer<false>(transaction, at); };
-  invalidate.on_response = [this](Transaction& transaction, Cycle at) {
-    invalidated_at_ = at;
-    transaction.release();
-  };
-  invalidated.on_request = [this](Transaction& transaction, Cycle& at) {
-    if (const auto copy = find(transaction.address())) {
-      drop(copy);
-      ++commons_.counters.copies_invalidated;
-      at += commons_.link_round_trip;
-    }
-    return Reception::completed;
-  };
 }
 
-Reception CacheBank::receive(Input& input, Transaction& transaction, Cycle at) {
+Reception CacheBank::receive_near(Transaction& transaction, Cycle at) {
   transaction.ready = at;
-  // The twin's `far_requests` already bounds the other queue.
-  if (&input == &cores_ && input.size == config().queue_depth) {
-    input.held = &transaction;
+  if (cores_.size == config().queue_depth) {
+    cores_.held = &transaction;
     return Reception::held;
   }
+  return receive(cores_, transaction);
+}
+
+/// The twin's `far_requests` already bounds this queue.
+Reception CacheBank::receive_far(Transaction& transaction, Cycle at) {
+  transaction.ready = at;
+  CacheMode& mode = transaction.attributes.cache;
+  if (!config().evict_first_crosses_link && mode == CacheMode::evict_first) mode = CacheMode::normal;
+  return receive(far_, transaction);
+}
+
+Reception CacheBank::receive_invalidation(const Transaction& transaction, Cycle& at) {
+  if (const auto copy = find(transaction.address())) {
+    drop(copy);
+    ++commons_.counters.copies_invalidated;
+    at += commons_.link_round_trip;
+  }
+  return Reception::completed;
+}
+
+Reception CacheBank::receive(Input& input, Transaction& transaction) {
   enqueue(input, transaction);
   if (input.size == 1) {
-    input.ready = at;
+    input.ready = transaction.ready;
     await_next();
   }
   return Reception::accepted;
 }
 
 void CacheBank::enqueue(Input& input, Transaction& transaction) {
-  transaction.scratch = set_of(transaction.address());
-  tags_.expect(transaction.scratch);
+  const Target target{set_of(transaction.address()), is_far(transaction.address())};
+  transaction.scratch = std::bit_cast<std::uint32_t>(target);
+  tags_.expect(target.set);
+  tags_.expect_twin(target.set,
+                    commons_.has_copies & transaction.is_write() & !target.is_far & is_from_core(transaction));
   input.queue.push_back(transaction);
   ++input.size;
   queue_signal_.set(wheel_.now(), far_.size + cores_.size);
@@ -87,9 +91,10 @@ void CacheBank::look_up_next() {
       queue_signal_.set(wheel_.now(), far_.size + cores_.size);
       if (Transaction* held = std::exchange(input.held, nullptr)) {
         enqueue(input, *held);
-        from_cores.accept(*held);
+        Responder::accept(*held);
       }
       input.show_first();
+      if (input.size > 0) expect_lookup(input.queue);
     } else {
       input.queue.push_front(transaction);
       input.ready = kNever;
@@ -97,6 +102,14 @@ void CacheBank::look_up_next() {
     }
   }
   await_next();
+}
+
+/// What was loaded into the host's cache on arrival may have left it while the request queued.
+void CacheBank::expect_lookup(const Queue<Transaction>& queue) const {
+  tags_.expect(target_of(queue.front()).set);
+  prefetch<1>(&queue.front());
+  if (&queue.front() != &queue.back()) prefetch<3>(&*std::next(queue.begin()));
+  if (!unused_misses_.empty()) prefetch<1>(unused_misses_.back());
 }
 
 void CacheBank::free_entry(bool is_far) {
@@ -110,12 +123,11 @@ void CacheBank::free_entry(bool is_far) {
 void CacheBank::serve(Transaction& transaction, Slot slot) {
   Cycle at = take_turn(transaction, bus_.take(wheel_.now(), std::max(transaction.bytes(), config().sector_size)));
   if (transaction.is_read()) {
-    store().read(number(slot), transaction);
+    store().read(slot, transaction);
   } else {
-    Line& line = tags_.line(slot);
-    store().write(number(slot), line, transaction);
+    store().write(slot, transaction);
     if (is_from_core(transaction)) at = std::max(at, invalidate_copy(transaction.address()));
-    if (transaction.attributes.cache == CacheMode::disable && !transaction.is_atomic() && line.miss == 0) {
+    if (transaction.attributes.cache == CacheMode::disable && !transaction.is_atomic() && slot.line().miss == 0) {
       write_back(slot, nullptr);
       drop(slot);
     }
@@ -126,9 +138,10 @@ void CacheBank::serve(Transaction& transaction, Slot slot) {
 Cycle CacheBank::take_turn(const Transaction& transaction, Cycle at) {
   const Cycle hold = pick(transaction.served == Served::bypass, commons_.bypass_hold, commons_.line_hold);
   if (hold != 0) at = line_turns_.take(tag_of(transaction.address()), at, hold);
-  if (!transaction.is_atomic()) [[likely]] {
-    return at;
-  }
+  return transaction.is_atomic() ? take_atomic_turns(transaction, at) : at;
+}
+
+Cycle CacheBank::take_atomic_turns(const Transaction& transaction, Cycle at) {
   ++commons_.counters.atomics;
   Cycle done = at;
   for (Count word = transaction.address() / 4; word * 4 < transaction.address() + transaction.bytes(); ++word) {
@@ -139,7 +152,9 @@ Cycle CacheBank::take_turn(const Transaction& transaction, Cycle at) {
 
 Cycle CacheBank::invalidate_copy(Address address) {
   if (!commons_.has_copies) return 0;
-  invalidate.send(commons_.context.transactions.make(tlm::TLM_IGNORE_COMMAND, address, 1, {}), wheel_.now());
+  Transaction& transaction = commons_.context.transactions.make(tlm::TLM_IGNORE_COMMAND, address, 1, {});
+  invalidate.send_now(transaction);
+  commons_.context.transactions.release(transaction);
   return invalidated_at_;
 }
 
@@ -180,21 +195,20 @@ void CacheBank::debug(Transaction& transaction) {
       if (queued.is_enabled(address - queued.address())) asked = in_queue;
     }
   }
-  if (slot) store().exchange(number(slot), tags_.line(slot), transaction);
+  if (slot) store().exchange(slot, transaction);
   if (transaction.is_write()) invalidate_copy(transaction.address());
 }
 
 Bytes CacheBank::dirty_bytes() const {
-  return std::accumulate(tags_.lines().begin(), tags_.lines().end(), Bytes{0}, [this](Bytes sum, const Line& line) {
-    return line.dirty == 0 ? sum : sum + store().bytes_in(line.dirty);
-  });
+  Bytes sum = 0;
+  tags_.for_each_line([&](Slot slot) { sum += store().bytes_in(slot.line().dirty); });
+  return sum;
 }
 
 void CacheBank::drop_copies() {
-  for (Count line = 0; line < tags_.lines().size(); ++line) {
-    const Slot slot = tags_.slot(line);
-    if (tags_.tag(slot) != TagArray::kNoTag && tags_.line(slot).is_copy) drop(slot);
-  }
+  tags_.for_each_line([this](Slot slot) {
+    if (slot.line().is_copy) drop(slot);
+  });
 }
 
 void CacheBank::reset_counters() {

@@ -40,6 +40,11 @@ class CacheBank : public sc_core::sc_module {
   void expose(Probes& probes, const std::string& name);
 
  private:
+  /// Worked out as a request arrives, and kept in its `scratch`.
+  struct Target {
+    std::uint32_t set : 31;
+    bool is_far : 1;
+  };
   struct Input {
     Queue<Transaction> queue;
     Count size = 0;
@@ -52,66 +57,71 @@ class CacheBank : public sc_core::sc_module {
   struct alignas(kHostLine) Miss {
     Queue<Transaction> waiters;
     Slot slot;
-    Address address = 0;
+    void* lender_cookie = nullptr;
+    Tag tag = 0;
     Attributes attributes;
     SectorMask fetching = 0;
     SectorMask deferred = 0;  ///< To be fetched once the victim has been written back.
     std::uint16_t writebacks = 0;
-    std::uint16_t number = 0;
     bool has_writes = false;
     bool is_copy = false;
+    bool is_lent = false;  ///< The first waiter is out, as the fetch.
   };
 
   // Queueing.
-  Reception receive(Input& input, Transaction& transaction, Cycle at);
-  void enqueue(Input& input, Transaction& transaction);
+  Reception receive_near(Transaction& transaction, Cycle at);
+  Reception receive_far(Transaction& transaction, Cycle at);
+  Reception receive_invalidation(const Transaction& transaction, Cycle& at);
+  Reception receive(Input& input, Transaction& transaction);
+  [[gnu::noinline]] void enqueue(Input& input, Transaction& transaction);
   void look_up_next();
-  void await_next();
+  void expect_lookup(const Queue<Transaction>& queue) const;
+  [[gnu::noinline]] void await_next();
 
   // Lookups. They return false, having changed nothing, if the request must stall.
   bool look_up(Transaction& transaction);
   bool look_up_home(Transaction& transaction, Slot slot);
   bool look_up_far(Transaction& transaction, Slot slot);
-  bool access(Transaction& transaction, Slot slot, bool is_new);
-  bool pass_on(Transaction& transaction, bool is_far);
+  [[gnu::noinline]] bool access(Transaction& transaction, Slot slot, bool is_new);
+  [[gnu::noinline]] bool pass_on(Transaction& transaction, bool is_far);
   void count_lookup(const Transaction& transaction, SectorMask touched, SectorMask present);
-  void prefetch_neighbours(const Transaction& transaction);
+  [[gnu::noinline]] void prefetch_neighbours(const Transaction& transaction);
 
   // Lines.
-  Slot allocate(Address address, std::uint32_t set, const Attributes& attributes, bool is_copy);
-  void write_back(Slot slot, Miss* waiting);
-  void drop(Slot slot);
+  [[gnu::noinline]] Slot allocate(Address address, CacheSet& set, const Attributes& attributes, bool is_copy);
+  [[gnu::noinline]] void write_back(Slot slot, Miss* waiting);
+  [[gnu::noinline]] void drop(Slot slot);
   Miss& open_miss(Slot slot, Address address);
   void fetch(Miss& miss, SectorMask sectors);
-  void send_deferred(Miss& miss);
+  [[gnu::noinline]] void send_deferred(Miss& miss);
+  Transaction& make_fetch(Miss& miss, Address address, Bytes bytes);
   template <bool IsFar>
   void await_answer(Transaction& transaction, Cycle at);
   template <bool IsFar>
   void passed_back(Transaction& transaction);
-  template <bool IsFar>
   void filled(Transaction& transaction);
   void written_back(Transaction& transaction);
-  void serve_waiters(Miss& miss, Served served);
-  void free_entry(bool is_far);
+  [[gnu::noinline]] void serve_waiters(Miss& miss, Served served);
+  [[gnu::noinline]] void free_entry(bool is_far);
 
   // Answers.
-  void serve(Transaction& transaction, Slot slot);
+  [[gnu::noinline]] void serve(Transaction& transaction, Slot slot);
   Cycle take_turn(const Transaction& transaction, Cycle at);
-  Cycle invalidate_copy(Address address);
-  void answer(Transaction& transaction, Cycle at);
+  [[gnu::noinline]] Cycle take_atomic_turns(const Transaction& transaction, Cycle at);
+  [[gnu::noinline]] Cycle invalidate_copy(Address address);
+  [[gnu::noinline]] void answer(Transaction& transaction, Cycle at);
   void debug(Transaction& transaction);
 
   Transaction& make(tlm::tlm_command command, Address address, Bytes bytes, const Attributes& attributes, Miss* miss);
-  [[nodiscard]] Slot find(Address address) const;
+  [[nodiscard, gnu::noinline]] Slot find(Address address) const;
   [[nodiscard]] std::uint32_t set_of(Address address) const {
     return tags_.set_of(commons_.map.index_in_bank(address));
   }
-  [[nodiscard]] TagArray::Tag tag_of(Address address) const {
-    return static_cast<TagArray::Tag>(commons_.map.line_of(address));
-  }
+  [[nodiscard]] Tag tag_of(Address address) const { return static_cast<Tag>(commons_.map.line_of(address)); }
+  static Target target_of(const Transaction& transaction) { return std::bit_cast<Target>(transaction.scratch); }
   [[nodiscard]] bool is_far(Address address) const { return commons_.map.home(address) != half_; }
   [[nodiscard]] bool is_from_core(const Transaction& transaction) const {
-    return &transaction.entrance() == &from_cores;
+    return transaction.entrance() == core_entrance_;
   }
   [[nodiscard]] bool goes_first(const Attributes& attributes, bool is_copy) const {
     return (attributes.cache == CacheMode::evict_first) | (is_copy & (config().far_copy == FarCopy::evict_first));
@@ -122,8 +132,11 @@ class CacheBank : public sc_core::sc_module {
   }
   [[nodiscard]] const CacheConfig& config() const { return commons_.config; }
   [[nodiscard]] LineStore& store() const { return commons_.store; }
-  [[nodiscard]] Count number(Slot slot) const { return first_line_ + tags_.number(slot); }
   Count& free_entries(bool is_far) { return free_entries_[is_far]; }
+  [[nodiscard]] bool is_own(const void* cookie) const {
+    return reinterpret_cast<std::uintptr_t>(cookie) - reinterpret_cast<std::uintptr_t>(misses_.data()) <
+           misses_.size() * sizeof(Miss);
+  }
   Miss& miss_of(const Line& line) { return misses_[line.miss - 1U]; }
 
   // What a lookup needs comes first, in the few lines of the host's cache that the wheel loads with its timer.
@@ -133,12 +146,12 @@ class CacheBank : public sc_core::sc_module {
   Bus bus_;
   std::uint8_t half_;
   bool is_stalled_ = false;  ///< In either input.
+  Entrance core_entrance_;
   Input cores_;
   Input far_;
   std::array<Count, 2> free_entries_;  ///< For DRAM, and for the other half.
   std::vector<Miss*> unused_misses_;
   TagArray tags_;
-  Count first_line_;  ///< In the store.
 
   std::vector<Miss> misses_;
   Cycle invalidated_at_ = 0;

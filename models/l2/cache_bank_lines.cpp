@@ -3,25 +3,28 @@
 
 namespace atlasim {
 
-Slot CacheBank::find(Address address) const { return tags_.find(set_of(address), tag_of(address)); }
+Slot CacheBank::find(Address address) const { return tags_.find(tags_.set(set_of(address)), tag_of(address)); }
 
 bool CacheBank::look_up(Transaction& transaction) {
-  const auto slot = tags_.find(transaction.scratch, tag_of(transaction.address()));
-  return is_far(transaction.address()) ? look_up_far(transaction, slot) : look_up_home(transaction, slot);
+  const Target target = target_of(transaction);
+  const auto slot = tags_.find(tags_.set(target.set), tag_of(transaction.address()));
+  return target.is_far ? look_up_far(transaction, slot) : look_up_home(transaction, slot);
 }
 
 bool CacheBank::look_up_home(Transaction& transaction, Slot slot) {
   if (transaction.attributes.cache == CacheMode::disable && !transaction.is_atomic()) {
     // It passes by unless the line holds, or is about to hold, newer bytes than DRAM.
-    if (!slot || (transaction.is_read() && tags_.line(slot).dirty == 0 && tags_.line(slot).miss == 0)) {
+    if (!slot || (transaction.is_read() && slot.line().dirty == 0 && slot.line().miss == 0)) {
       return pass_on(transaction, false);
     }
   }
   if (slot) return access(transaction, slot, false);
+  if (free_entries(false) == 0) return false;
   // Entries for the whole of a hint, or a busy bank would spend each free one on a miss and drop every hint.
-  const Count lines = commons_.map.line_of(prefetch_range(transaction.attributes));
-  if (free_entries(false) < std::clamp<Count>(lines, 1, config().misses)) return false;
-  slot = allocate(transaction.address(), transaction.scratch, transaction.attributes, false);
+  if (transaction.attributes.prefetch_bytes != 0 &&
+      free_entries(false) < std::min(commons_.map.line_of(prefetch_range(transaction.attributes)), config().misses))
+    return false;
+  slot = allocate(transaction.address(), *slot.set, transaction.attributes, false);
   return slot && access(transaction, slot, true);
 }
 
@@ -32,25 +35,26 @@ bool CacheBank::look_up_far(Transaction& transaction, Slot slot) {
   if (may_copy && slot && transaction.is_read()) return access(transaction, slot, false);
   if (free_entries(true) == 0) return false;
 
-  const bool can_pin = tags_.has_two_unpinned(transaction.scratch);
+  CacheSet& set = *slot.set;
+  const bool can_pin = set.has_two_unpinned();
   if (transaction.is_read()) {
     if (!may_copy || !can_pin) return pass_on(transaction, true);
-    return access(transaction, allocate(transaction.address(), transaction.scratch, attributes, true), true);
+    return access(transaction, allocate(transaction.address(), set, attributes, true), true);
   }
   // A write never waits here, or a later read could overtake it and fetch a stale copy.
-  if (slot && (!may_copy || tags_.line(slot).miss != 0)) drop(std::exchange(slot, {}));
+  if (slot && (!may_copy || slot.line().miss != 0)) drop(std::exchange(slot, {}));
   if (slot) {
     tags_.use(slot, goes_first(attributes, true));
   } else if (may_copy && can_pin && free_entries(true) > 1 && store().covered(transaction) != 0) {
-    slot = allocate(transaction.address(), transaction.scratch, attributes, true);
-    if (tags_.line(slot).miss != 0) drop(std::exchange(slot, {}));  // Its victim is still leaving.
+    slot = allocate(transaction.address(), set, attributes, true);
+    if (slot.line().miss != 0) drop(std::exchange(slot, {}));  // Its victim is still leaving.
   }
-  if (slot) store().write_through(number(slot), tags_.line(slot), transaction);
+  if (slot) store().write_through(slot, transaction);
   return pass_on(transaction, true);
 }
 
 bool CacheBank::access(Transaction& transaction, Slot slot, bool is_new) {
-  Line& line = tags_.line(slot);
+  Line& line = slot.line();
   const bool needs_data = transaction.is_read() || transaction.is_atomic();
   const SectorMask touched = store().touched(transaction);
   const auto lacking = static_cast<SectorMask>(needs_data ? touched & ~line.valid : 0);
@@ -109,22 +113,22 @@ void CacheBank::prefetch_neighbours(const Transaction& transaction) {
   const Address first = round_down(transaction.address(), range);
   for (Address address = first; address < first + range; address += config().line_size) {
     if (free_entries(false) == 0 || find(address)) continue;
-    const auto slot = allocate(address, set_of(address), transaction.attributes, false);
+    const auto slot = allocate(address, tags_.set(set_of(address)), transaction.attributes, false);
     if (!slot) continue;
-    Miss& miss = tags_.line(slot).miss == 0 ? open_miss(slot, address) : miss_of(tags_.line(slot));
+    Miss& miss = slot.line().miss == 0 ? open_miss(slot, address) : miss_of(slot.line());
     miss.attributes = transaction.attributes;
     fetch(miss, store().widen(1, config().line_size));
   }
 }
 
 /// A miss entry must be free, in case the victim is dirty.
-Slot CacheBank::allocate(Address address, std::uint32_t set, const Attributes& attributes, bool is_copy) {
+Slot CacheBank::allocate(Address address, CacheSet& set, const Attributes& attributes, bool is_copy) {
   const auto slot = tags_.victim(set);
   if (!slot) return slot;
-  Line& line = tags_.line(slot);
-  const TagArray::Tag old_tag = tags_.tag(slot);
-  const bool takes_copy = !config().copies_outlive_home && old_tag != TagArray::kNoTag && !line.is_copy;
-  commons_.occupancy[line.tensor] -= old_tag != TagArray::kNoTag;
+  Line& line = slot.line();
+  const Tag old_tag = slot.tag();
+  const bool takes_copy = !config().copies_outlive_home && old_tag != kNoTag && !line.is_copy;
+  commons_.occupancy[line.tensor] -= old_tag != kNoTag;
   line.is_copy = is_copy;
   if (line.dirty != 0) write_back(slot, &open_miss(slot, address));
   if (takes_copy) invalidate_copy(commons_.map.start_of(old_tag));
@@ -136,12 +140,12 @@ Slot CacheBank::allocate(Address address, std::uint32_t set, const Attributes& a
 }
 
 void CacheBank::write_back(Slot slot, Miss* waiting) {
-  Line& line = tags_.line(slot);
-  const Address address = commons_.map.start_of(tags_.tag(slot));
+  Line& line = slot.line();
+  const Address address = commons_.map.start_of(slot.tag());
   const auto send = [&](tlm::tlm_command command, Bytes offset, Bytes bytes) {
     Transaction& transaction = make(command, address + offset, bytes, {.tensor = line.tensor}, waiting);
     transaction.served = Served::bypass;  // Tells the read of a partly written sector from a fetch.
-    if (transaction.is_write()) store().give_up(number(slot), line, transaction);
+    if (transaction.is_write()) store().give_up(slot, transaction);
     if (waiting != nullptr) ++waiting->writebacks;
     to_dram.send(transaction, bus_.take(wheel_.now(), bytes));
   };
@@ -153,24 +157,24 @@ void CacheBank::write_back(Slot slot, Miss* waiting) {
 }
 
 void CacheBank::drop(Slot slot) {
-  const Line& line = tags_.line(slot);
+  const Line& line = slot.line();
   // Once no lookup finds the line, a later write could overtake the fetch that earlier reads wait for.
   if (line.miss != 0) send_deferred(miss_of(line));
   --commons_.occupancy[line.tensor];
-  tags_.erase(slot);
+  TagArray::erase(slot);
 }
 
 CacheBank::Miss& CacheBank::open_miss(Slot slot, Address address) {
   Miss& miss = *unused_misses_.back();
   unused_misses_.pop_back();
-  Line& line = tags_.line(slot);
+  Line& line = slot.line();
   --free_entries(line.is_copy);
   miss.slot = slot;
-  miss.address = commons_.map.start_of(tag_of(address));
+  miss.tag = tag_of(address);
   miss.has_writes = false;
   miss.is_copy = line.is_copy;
-  line.miss = miss.number;
-  tags_.pin(slot, true);
+  line.miss = static_cast<std::uint16_t>(&miss - misses_.data() + 1);
+  TagArray::pin(slot);
   return miss;
 }
 
@@ -182,10 +186,24 @@ void CacheBank::fetch(Miss& miss, SectorMask sectors) {
 
 void CacheBank::send_deferred(Miss& miss) {
   store().for_each_run(std::exchange(miss.deferred, 0), [&](Bytes offset, Bytes bytes) {
-    Transaction& transaction = make(tlm::TLM_READ_COMMAND, miss.address + offset, bytes, miss.attributes, &miss);
-    transaction.attributes.atomic = Atomic::none;
-    (miss.is_copy ? to_far : to_dram).send(transaction, wheel_.now());
+    (miss.is_copy ? to_far : to_dram).send_now(make_fetch(miss, commons_.map.start_of(miss.tag) + offset, bytes));
   });
+}
+
+/// Mostly the first waiter asks for just these bytes, and goes on itself. Real bytes need a buffer of their own.
+Transaction& CacheBank::make_fetch(Miss& miss, Address address, Bytes bytes) {
+  if (!miss.waiters.empty() && !miss.is_lent && miss.writebacks == 0 && !commons_.context.carries_data) {
+    Transaction& first = miss.waiters.front();
+    if (first.address() == address && first.bytes() == bytes && first.is_read() && !first.is_atomic()) {
+      miss.waiters.pop_front();
+      miss.is_lent = true;
+      miss.lender_cookie = std::exchange(first.cookie, &miss);
+      return first;
+    }
+  }
+  Transaction& transaction = make(tlm::TLM_READ_COMMAND, address, bytes, miss.attributes, &miss);
+  transaction.attributes.atomic = Atomic::none;
+  return transaction;
 }
 
 Transaction& CacheBank::make(tlm::tlm_command command, Address address, Bytes bytes, const Attributes& attributes,
@@ -193,8 +211,8 @@ Transaction& CacheBank::make(tlm::tlm_command command, Address address, Bytes by
   Transaction& transaction = commons_.context.transactions.make(command, address, bytes, attributes);
   transaction.cookie = miss;
   if (commons_.context.carries_data) {
-    transaction.storage.resize(bytes);
-    transaction.set_data(transaction.storage.data());
+    transaction.storage().resize(bytes);
+    transaction.set_data(transaction.storage().data());
   }
   return transaction;
 }
@@ -202,14 +220,15 @@ Transaction& CacheBank::make(tlm::tlm_command command, Address address, Bytes by
 template <bool IsFar>
 void CacheBank::await_answer(Transaction& transaction, Cycle at) {
   if (IsFar && transaction.served == Served::near_hit) transaction.served = Served::far_hit;
-  if (transaction.hops > 0) return wheel_.schedule<&CacheBank::passed_back<IsFar>>(this, transaction, at);
+  if (transaction.hops > 0 && !is_own(transaction.cookie))
+    return wheel_.schedule<&CacheBank::passed_back<IsFar>>(this, transaction, at);
   if (!IsFar && transaction.served == Served::bypass) {
     return wheel_.schedule<&CacheBank::written_back>(this, transaction, at);
   }
-  wheel_.schedule<&CacheBank::filled<IsFar>>(this, transaction, at);
+  wheel_.schedule<&CacheBank::filled>(this, transaction, at);
   const Miss& miss = *static_cast<Miss*>(transaction.cookie);
-  prefetch<1>(&tags_.line(miss.slot));
-  if (!miss.waiters.empty()) prefetch<3>(&miss.waiters.front());
+  prefetch<1>(&miss.slot.line());
+  prefetch<1>(miss.slot.set);
 }
 
 template <bool IsFar>
@@ -218,25 +237,31 @@ void CacheBank::passed_back(Transaction& transaction) {
   answer(transaction, wheel_.now());
 }
 
-template <bool IsFar>
 void CacheBank::filled(Transaction& transaction) {
   Miss& miss = *static_cast<Miss*>(transaction.cookie);
-  store().fill(number(miss.slot), tags_.line(miss.slot), transaction);
-  miss.fetching &= static_cast<SectorMask>(~store().touched(transaction));
-  if (miss.writebacks == 0) serve_waiters(miss, IsFar ? transaction.served : Served::miss);
-  transaction.release();
+  miss.fetching &= static_cast<SectorMask>(~store().fill(miss.slot, transaction));
+  const Served served = miss.is_copy ? transaction.served : Served::miss;
+  if (transaction.hops > 0) {
+    miss.is_lent = false;
+    transaction.cookie = miss.lender_cookie;
+    transaction.served = served;
+    serve(transaction, miss.slot);
+  } else {
+    commons_.context.transactions.release(transaction);
+  }
+  if (miss.writebacks == 0 && !miss.is_lent) serve_waiters(miss, served);
 }
 
 void CacheBank::written_back(Transaction& transaction) {
   auto* miss = static_cast<Miss*>(transaction.cookie);
-  transaction.release();
+  commons_.context.transactions.release(transaction);
   if (miss == nullptr || --miss->writebacks > 0) return;
   send_deferred(*miss);
-  serve_waiters(*miss, Served::miss);
+  if (!miss->is_lent) serve_waiters(*miss, Served::miss);
 }
 
 void CacheBank::serve_waiters(Miss& miss, Served served) {
-  Line& line = tags_.line(miss.slot);
+  Line& line = miss.slot.line();
   while (!miss.waiters.empty()) {
     Transaction& waiter = miss.waiters.front();
     if ((waiter.is_read() || waiter.is_atomic()) && (store().touched(waiter) & ~line.valid) != 0) return;
@@ -246,7 +271,7 @@ void CacheBank::serve_waiters(Miss& miss, Served served) {
   }
   if (miss.fetching != 0) return;
   line.miss = 0;
-  tags_.pin(miss.slot, false);
+  TagArray::unpin(miss.slot);
   unused_misses_.push_back(&miss);
   free_entry(miss.is_copy);
 }

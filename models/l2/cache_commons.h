@@ -5,12 +5,14 @@
 #include "models/l2/cache_counters.h"
 #include "models/l2/cache_map.h"
 #include "models/l2/line_store.h"
+#include "models/l2/tag_array.h"
 
 namespace atlasim {
 
 /// One copy serves every bank, and so stays in the host's cache.
 struct CacheCommons {
-  CacheCommons(Context& the_context, const CacheConfig& the_config)
+  /// It serves `caches` of that configuration, such as the L1s of a GPU.
+  CacheCommons(Context& the_context, const CacheConfig& the_config, Count caches = 1)
       : context(the_context),
         config(the_config),
         map(config),
@@ -20,7 +22,8 @@ struct CacheCommons {
         word_hold(context.cycles(config.atomic_word_hold)),
         link_round_trip(2 * context.cycles(config.link_latency)),
         has_copies(config.halves == 2 && config.far_copy != FarCopy::never),
-        store(config, context.carries_data) {}
+        store(config, context.carries_data),
+        sets(caches * config.banks, config.capacity / config.line_size / config.ways / config.banks + 1, config.ways) {}
 
   Context& context;
   const CacheConfig& config;
@@ -32,7 +35,7 @@ struct CacheCommons {
   const Cycle link_round_trip;
   const bool has_copies;  ///< Whether a line's home must look out for a copy in the other half.
   LineStore store;
-  Count claimed_lines = 0;  ///< Of `store`, by the banks so far.
+  SetMemory sets;
   CacheCounters counters;
   Occupancy occupancy{};
 };

@@ -1,8 +1,8 @@
 #include "models/l2/cache_config.h"
 
 #include "models/common/schema.h"
+#include "models/l2/cache_set.h"
 #include "models/l2/replacement.h"
-#include "models/l2/tag_array.h"
 
 namespace atlasim {
 namespace {
@@ -59,7 +59,7 @@ void CacheConfig::check(const Schema& schema, Bytes memory_size) const {
           fmt::format("{} banks of one {}-way set need at least {} B", banks, ways, banks * ways * line_size));
   require(capacity / line_size <= kMaxLines, {"l2.capacity", "l2.line_size"},
           fmt::format("at most {} lines are allowed", kMaxLines));
-  require(memory_size / line_size < TagArray::kNoTag, {"l2.line_size", "dram.stacks", "dram.rows"},
+  require(memory_size / line_size < kNoTag, {"l2.line_size", "dram.stacks", "dram.rows"},
           "memory must hold fewer than 2^32 lines");
 }
 

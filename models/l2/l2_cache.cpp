@@ -11,10 +11,11 @@ L2Cache::L2Cache(const sc_core::sc_module_name& name, Context& the_context, cons
   for (Count bank = 0; bank < config.banks; ++bank) {
     // Whole sets are dealt evenly, to the halves in turn; the last bank takes the lines left over.
     const Count half = bank / per_half;
-    const Count sets = even_share(lines / config.ways, config.banks, bank % per_half * config.halves + half).size();
+    const Count whole_sets =
+        even_share(lines / config.ways, config.banks, bank % per_half * config.halves + half).size();
     const Count left_over = bank + 1 == config.banks ? lines % config.ways : 0;
     banks.emplace_back(fmt::format("bank{}", bank).c_str(), *this,
-                       CacheBank::Place{half, sets * config.ways + left_over});
+                       CacheBank::Place{half, whole_sets * config.ways + left_over});
   }
   if (config.halves == 1) return;
   link.emplace("link", context, config.link_width, context.cycles(config.link_latency));

@@ -6,7 +6,7 @@
 
 #include "models/common/sparse_memory.h"
 #include "models/l2/cache_config.h"
-#include "models/l2/tag_array.h"
+#include "models/l2/cache_set.h"
 
 namespace atlasim {
 
@@ -41,17 +41,19 @@ class LineStore {
   }
   [[nodiscard]] Bytes bytes_in(SectorMask mask) const { return count_sectors(mask) << sector_shift_; }
 
-  void read(Count number, Transaction& transaction);
+  void read(Slot slot, Transaction& transaction) {
+    if (carries_data_) copy_out(slot, transaction);
+  }
   /// A write or an atomic at the line's home.
-  void write(Count number, Line& line, const Transaction& transaction);
+  void write(Slot slot, const Transaction& transaction);
   /// A write that passes through a copy, which keeps only what it then knows whole.
-  void write_through(Count number, Line& line, const Transaction& transaction);
-  /// Takes fetched sectors, under whatever has been written meanwhile.
-  void fill(Count number, Line& line, const Transaction& transaction);
+  void write_through(Slot slot, const Transaction& transaction);
+  /// Takes fetched sectors, under whatever has been written meanwhile, and returns them.
+  SectorMask fill(Slot slot, const Transaction& transaction);
   /// Gives a write-back its data, with byte enables if a sector is partly written.
-  void give_up(Count number, const Line& line, Transaction& writeback);
+  void give_up(Slot slot, Transaction& writeback);
   /// For debug access: copies the bytes that the line knows to a read, or from a write.
-  void exchange(Count number, const Line& line, Transaction& transaction);
+  void exchange(Slot slot, Transaction& transaction);
 
  private:
   static SectorMask sectors(Count first, Count end) {
@@ -60,9 +62,15 @@ class LineStore {
   [[nodiscard]] Bytes offset_of(const Transaction& transaction) const {
     return transaction.address() & (line_size_ - 1);
   }
-  std::byte* data(Count number) { return data_.at(number * line_size_); }
-  [[nodiscard]] bool is_known(Count number, const Line& line, Bytes offset) const;
-  void forget_partial(Count number, std::uint32_t mask);
+  std::byte* data(Slot slot) { return data_.at(slot.number() * line_size_); }
+  [[nodiscard]] bool is_known(Slot slot, Bytes offset) const;
+  // Runs seldom carry data or write part of a sector, so these stay out of the hot path's code.
+  [[gnu::noinline]] void copy_out(Slot slot, Transaction& transaction);
+  [[gnu::noinline]] void copy_in(Slot slot, const Transaction& transaction);
+  [[gnu::noinline]] void copy_under(Slot slot, const Transaction& transaction);
+  [[gnu::noinline]] void enable_known_bytes(Slot slot, Transaction& writeback);
+  [[gnu::noinline]] SectorMask note_partial(Slot slot, const Transaction& transaction, std::uint32_t mask);
+  [[gnu::noinline]] void forget_partial(Slot slot, std::uint32_t mask);
 
   Bytes line_size_;
   Bytes sector_size_;

@@ -1,160 +1,101 @@
-// The tags and line states of one bank.
+// The tags of one bank: finding a line, and a place for a new one.
 #pragma once
 
-#include <bit>
-#include <boost/align/aligned_allocator.hpp>
-#include <cstring>
-#include <vector>
-
-#include "models/common/prefetch.h"
 #include "models/common/radix.h"
-#include "models/common/transaction.h"
+#include "models/l2/cache_set.h"
 #include "models/l2/replacement.h"
 
 namespace atlasim {
 
-using SectorMask = std::uint16_t;
-inline constexpr Count kMaxSectors = 16;
-inline constexpr Bytes kMaxSectorBytes = 512;
-inline constexpr Count kMaxLines = Count{1} << 24;
-
-/// `std::popcount` is a library call on a plain x86-64 build, which the hot path would feel.
-inline Count count_sectors(SectorMask mask) {
-  static constexpr auto kBits = [] {
-    std::array<std::uint8_t, 256> bits{};
-    for (unsigned byte = 0; byte < bits.size(); ++byte) bits[byte] = static_cast<std::uint8_t>(std::popcount(byte));
-    return bits;
-  }();
-  return Count{kBits[mask & 0xFF]} + kBits[mask >> 8];
-}
-
-struct Line {
-  SectorMask valid = 0;
-  SectorMask dirty = 0;    ///< Dirty but not valid: partly written.
-  std::uint16_t miss = 0;  ///< The bank's miss entry that pins the line, counted from 1.
-  TensorId tensor = 0;
-  bool is_copy = false;
-};
-
-/// A line's place in the bank. It is false where there is no such line.
-struct Slot {
-  static constexpr std::uint32_t kNoWay = ~std::uint32_t{0};
-
-  std::uint32_t set = 0;
-  std::uint32_t way = kNoWay;
-
-  explicit operator bool() const { return way != kNoWay; }
-};
-
 class TagArray {
  public:
-  /// A tag is the number of the line in memory.
-  using Tag = std::uint32_t;
-  static constexpr Tag kNoTag = ~Tag{0};
+  TagArray(SetMemory& memory, Count half, Count lines, const std::string& policy)
+      : first_(reinterpret_cast<std::byte*>(&memory.add_bank(lines))),
+        policy_(ReplacementPolicies::make(policy, ceil_div(lines, memory.ways()), memory.ways())),
+        row_bytes_(static_cast<std::uint32_t>(memory.row_bytes())),
+        to_twin_(static_cast<std::int32_t>(row_bytes_ / 2) * (half == 0 ? 1 : -1)),
+        set_bytes_(static_cast<std::uint16_t>(memory.set_bytes())),
+        ways_(static_cast<std::uint16_t>(memory.ways())),
+        sets_(ceil_div(lines, ways_)) {}
 
-  /// If `lines` is no multiple of `ways`, the last set has fewer ways.
-  TagArray(Count lines, Count ways, const std::string& policy)
-      : sets_(ceil_div(lines, ways)),
-        ways_(static_cast<std::uint32_t>(ways)),
-        stride_(
-            static_cast<std::uint32_t>(round_up(sizeof(Masks) + round_up(ways, kWaysAtOnce) * sizeof(Tag), kHostLine))),
-        heads_(sets_.base() * stride_, std::byte{0xFF}),
-        lines_(sets_.base() * ways),
-        policy_(ReplacementPolicies::make(policy, sets_.base(), ways)) {
-    for (std::uint32_t set = 0; set < sets_.base(); ++set) {
-      const std::uint64_t all = low_bits(std::min(ways, lines - set * ways));
-      masks(set) = {all, 0, all};
-    }
-  }
-
-  /// The set of the bank's line number `index`.
+  /// The number of the set that holds the bank's line number `index`.
   [[nodiscard]] std::uint32_t set_of(Count index) const { return static_cast<std::uint32_t>(sets_.remainder(index)); }
+  [[nodiscard]] CacheSet& set(Count number) const { return *reinterpret_cast<CacheSet*>(first_ + number * row_bytes_); }
 
   /// Starts to bring a set into the host's cache, which a large L2's tags do not fit.
-  void expect(std::uint32_t set) const {
-    prefetch<2>(tags(set));
-    prefetch<4>(&lines_[set * ways_]);
-    policy_->expect(set);
+  void expect(std::uint32_t number) const {
+    const auto* start = reinterpret_cast<const std::byte*>(&set(number)) - SetMemory::line_bytes(ways_);
+    for (Bytes offset = 0; offset < set_bytes_; offset += kHostLine) prefetch<1>(start + offset);
+    policy_->expect(number);
   }
 
-  [[nodiscard]] Slot find(std::uint32_t set, Tag tag) const {
-    const Tag* next = tags(set);
-    using Four = Tag __attribute__((vector_size(16)));
+  /// The same for the tags of the twin bank, half a row away, if they will be searched.
+  void expect_twin(std::uint32_t number, bool will_be_searched) const {
+    prefetch<2>(reinterpret_cast<const std::byte*>(&set(number)) + pick(will_be_searched, to_twin_, 0));
+  }
+
+  [[nodiscard]] Slot find(CacheSet& set, Tag tag) const {
+    using Four = Tag __attribute__((vector_size(16), may_alias));
+    const auto* tags = reinterpret_cast<const Four*>(set.tags());
     Four matches{};
-    Four ways{1, 2, 3, 4};  // Counted from 1, so that no match at all gives `kNoWay`.
-    for (const Tag* end = next + ways_; next < end; next += kWaysAtOnce, ways += kWaysAtOnce) {
-      Four low;
-      Four high;
-      std::memcpy(&low, next, sizeof low);
-      std::memcpy(&high, next + 4, sizeof high);
-      matches |= (low == tag ? ways : 0) | (high == tag ? ways + 4 : 0);
+#pragma GCC unroll 16
+    for (Tag way = 0; way < kMaxWays; way += CacheSet::kWaysAtOnce) {
+      if (way >= ways_) break;
+      // Ways are counted from 1 here, so that no match at all gives `kNoWay`.
+      matches |= tags[way / CacheSet::kWaysAtOnce] == tag ? Four{way + 1, way + 2, way + 3, way + 4} : 0;
     }
-    return {set, (matches[0] | matches[1] | matches[2] | matches[3]) - 1};
+    matches |= Four{matches[2], matches[3], matches[0], matches[1]};
+    return {&set, (matches[0] | matches[1]) - 1};
   }
 
   /// An empty way, else one that is marked to go first, else any that is not pinned.
-  Slot victim(std::uint32_t set) {
-    const Masks& all = masks(set);
-    if (all.unpinned == 0) return {set};
-    const std::uint64_t empty = all.empty & all.unpinned;
-    const std::uint64_t first = all.first & all.unpinned;
+  Slot victim(CacheSet& set) {
+    if (set.unpinned == 0) return {&set};
+    const std::uint64_t empty = set.empty & set.unpinned;
+    const std::uint64_t first = set.first & set.unpinned;
     const bool is_only_first = first != 0 && (first & (first - 1)) == 0;
     const Count way = empty != 0      ? static_cast<Count>(std::countr_zero(empty))
                       : is_only_first ? static_cast<Count>(std::countr_zero(first))
-                                      : policy_->victim(set, first != 0 ? first : all.unpinned);
-    return Slot{set, static_cast<std::uint32_t>(way)};
+                                      : policy_->victim(set.number, first != 0 ? first : set.unpinned);
+    return {&set, static_cast<std::uint32_t>(way)};
   }
 
   void insert(Slot slot, Tag tag, bool goes_first) {
-    tags(slot.set)[slot.way] = tag;
-    assign(masks(slot.set).empty, slot, false);
-    assign(masks(slot.set).first, slot, goes_first);
-    policy_->inserted(slot.set, slot.way);
+    slot.tag() = tag;
+    slot.set->empty &= ~slot.bit();
+    slot.set->first = (slot.set->first & ~slot.bit()) | std::uint64_t{goes_first} << slot.way;
+    policy_->inserted(slot.set->number, slot.way);
   }
   void use(Slot slot, bool goes_first) {
-    masks(slot.set).first &= ~(std::uint64_t{!goes_first} << slot.way);
-    policy_->used(slot.set, slot.way);
+    slot.set->first &= ~(std::uint64_t{!goes_first} << slot.way);
+    policy_->used(slot.set->number, slot.way);
   }
   /// No lookup finds the line any more. If it is pinned, its state stays for those who wait on it.
-  void erase(Slot slot) {
-    tags(slot.set)[slot.way] = kNoTag;
-    assign(masks(slot.set).empty, slot, true);
+  static void erase(Slot slot) {
+    slot.tag() = kNoTag;
+    slot.set->empty |= slot.bit();
   }
-  void pin(Slot slot, bool is_pinned) { assign(masks(slot.set).unpinned, slot, !is_pinned); }
-  [[nodiscard]] bool has_two_unpinned(std::uint32_t set) const {
-    return (masks(set).unpinned & (masks(set).unpinned - 1)) != 0;
-  }
+  static void pin(Slot slot) { slot.set->unpinned &= ~slot.bit(); }
+  static void unpin(Slot slot) { slot.set->unpinned |= slot.bit(); }
 
-  [[nodiscard]] Count number(Slot slot) const { return Count{slot.set} * ways_ + slot.way; }
-  [[nodiscard]] Slot slot(Count number) const {
-    return {static_cast<std::uint32_t>(number / ways_), static_cast<std::uint32_t>(number % ways_)};
+  /// Calls `visit(slot)` for each line that a lookup would find.
+  template <class Visit>
+  void for_each_line(Visit visit) const {
+    for (Count number = 0; number < sets_.base(); ++number) {
+      for (Slot slot{&set(number), 0}; slot.way < ways_; ++slot.way) {
+        if (slot.tag() != kNoTag) visit(slot);
+      }
+    }
   }
-  [[nodiscard]] Tag tag(Slot slot) const { return tags(slot.set)[slot.way]; }
-  Line& line(Slot slot) { return lines_[number(slot)]; }
-  [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
 
  private:
-  struct Masks {
-    std::uint64_t empty;
-    std::uint64_t first;
-    std::uint64_t unpinned;
-  };
-
-  static constexpr Count kWaysAtOnce = 8;
-
-  // A set's head is its tags and then its masks, in as few lines of the host's cache as can be.
-  [[nodiscard]] Tag* tags(Count set) const { return reinterpret_cast<Tag*>(heads_.data() + set * stride_); }
-  [[nodiscard]] Masks& masks(Count set) const { return reinterpret_cast<Masks*>(tags(set + 1))[-1]; }
-  static void assign(std::uint64_t& mask, Slot slot, bool value) {
-    mask = (mask & ~(std::uint64_t{1} << slot.way)) | static_cast<std::uint64_t>(value) << slot.way;
-  }
-
-  Radix sets_;
-  std::uint32_t ways_;
-  std::uint32_t stride_;
-  mutable std::vector<std::byte, boost::alignment::aligned_allocator<std::byte, kHostLine>> heads_;
-  std::vector<Line> lines_;
+  std::byte* first_;
   std::unique_ptr<ReplacementPolicy> policy_;
+  std::uint32_t row_bytes_;
+  std::int32_t to_twin_;
+  std::uint16_t set_bytes_;
+  std::uint16_t ways_;
+  Radix sets_;
 };
 
 }  // namespace atlasim

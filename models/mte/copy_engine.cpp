@@ -15,7 +15,12 @@ void CopyEngineConfig::declare(Schema& schema, const std::string& name, const st
 CopyEngine::CopyEngine(const sc_core::sc_module_name& name, Context& context, const CopyEngineConfig& config,
                        RequestSizes sizes)
     : sc_module(name),
-      port("port", context.wheel),
+      port(
+          "port", context.wheel,
+          [this, &wheel = context.wheel, latency = context.cycles(config.latency)](Transaction& transaction, Cycle at) {
+            prefetch<2>(transaction.cookie);
+            wheel.schedule<&CopyEngine::arrive>(this, transaction, at + latency);
+          }),
       context_(context),
       sizes_(sizes),
       max_requests_(config.requests),
@@ -26,9 +31,6 @@ CopyEngine::CopyEngine(const sc_core::sc_module_name& name, Context& context, co
       bus_(config.width),
       issue_(Bus::with_unit_time(context.wheel.clock().exact_cycles(config.request_time))) {
   port.on_ready = [this] { pump(); };
-  port.on_response = [this, latency = context.cycles(config.latency)](Transaction& transaction, Cycle at) {
-    context_.wheel.schedule<&CopyEngine::arrive>(this, transaction, at + latency);
-  };
 }
 
 void CopyEngine::submit(Copy& copy) {
@@ -123,7 +125,7 @@ void CopyEngine::finish_request(Transaction& transaction) {
   response_signal_.set(now, transaction.address());
   served_signal_.set(now, static_cast<Count>(transaction.served));
   open_signal_.set(now, open_requests_);
-  transaction.release();
+  context_.transactions.release(transaction);
   if (--copy.open_requests == 0) {
     --open_copies_;
     on_done(copy);

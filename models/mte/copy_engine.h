@@ -84,11 +84,11 @@ class CopyEngine : public sc_core::sc_module {
   [[nodiscard]] bool has_room_for(const Copy& copy) const {
     return open_copies_ < max_copies_ && (!copy.transfer.to_fractal || open_fractal_requests_ <= fractal_overlap_);
   }
-  void pump();
+  [[gnu::noinline]] void pump();
   void send_request(Copy& copy);
   void finish_row(Copy& copy);
   void arrive(Transaction& transaction);
-  void finish_request(Transaction& transaction);
+  [[gnu::noinline]] void finish_request(Transaction& transaction);
 
   alignas(kHostLine) Timer pump_;  ///< First, as the wheel loads what follows it into the host's cache.
   Context& context_;

@@ -31,10 +31,10 @@ struct DramTotals {
     bus.row_miss += channel.counters.row_miss;
     const DramDeviceCounters& commands = channel.device.counters;
     device.activates += commands.activates;
-    device.read_bursts += commands.read_bursts;
-    device.write_bursts += commands.write_bursts;
+    device.bursts[0] += commands.bursts[0];
+    device.bursts[1] += commands.bursts[1];
     device.refreshed_banks += commands.refreshed_banks;
-    channel_bursts.push_back(commands.read_bursts + commands.write_bursts);
+    channel_bursts.push_back(commands.bursts[0] + commands.bursts[1]);
     data_end = std::max(data_end, channel.data_end());
   }
 };
@@ -62,8 +62,8 @@ Json dram_energy(const DramTotals& totals, const DramConfig& config, double bus_
   const auto uj = [](auto count, double pj) { return static_cast<double>(count) * pj / 1e6; };
   const DramEnergy& each = config.energy;
   Json energy{{"activate_uj", uj(totals.device.activates, each.activate_pj)},
-              {"read_uj", uj(totals.device.read_bursts, each.read_pj)},
-              {"write_uj", uj(totals.device.write_bursts, each.write_pj)},
+              {"read_uj", uj(totals.device.bursts[0], each.read_pj)},
+              {"write_uj", uj(totals.device.bursts[1], each.write_pj)},
               {"refresh_uj", uj(ratio(totals.device.refreshed_banks, config.banks()), each.refresh_pj)},
               {"background_uj", bus_seconds * each.background_mw * 1e3}};
   double total = 0;
@@ -83,7 +83,7 @@ Json dram_result(const Chip& chip, Cycle elapsed) {
       std::max(timebase.clock_at(chip.epoch() + elapsed), totals.data_end) - timebase.clock_at(chip.epoch());
   const Count buses = totals.channel_bursts.size();
   const DramClock whole = span * static_cast<DramClock>(buses);
-  const Count bursts = totals.device.read_bursts + totals.device.write_bursts;
+  const Count bursts = totals.device.bursts[0] + totals.device.bursts[1];
   const auto data = static_cast<DramClock>(bursts * config.clocks.burst);
   const DramChannelCounters& bus = totals.bus;
 

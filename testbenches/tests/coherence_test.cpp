@@ -23,10 +23,10 @@ class RandomAccesses : public sc_core::sc_module {
       : sc_module(name), chip_(chip), modes_(std::move(modes)), draw_(seed), flat_(3 * chip.config.l2.capacity) {
     base_ = chip.context.pages.allocate(flat_.size(), Placement::die0).value();
     for (Count i = 0; i < 4 * chip.dies.size(); ++i) {
-      Requester& port = ports_.emplace_back(sc_core::sc_gen_unique_name("port"), chip.context.wheel);
-      port.on_response = [this](Transaction& transaction, Cycle at) {
+      const auto on_response = [this](Transaction& transaction, Cycle at) {
         chip_.context.wheel.schedule<&RandomAccesses::finish>(this, transaction, at);
       };
+      Requester& port = ports_.emplace_back(sc_core::sc_gen_unique_name("port"), chip.context.wheel, on_response);
       chip.dies[i / 4].attach(port, i % chip.config.l2.halves);
     }
   }
@@ -89,12 +89,12 @@ class RandomAccesses : public sc_core::sc_module {
         access.kind == Kind::read ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND,
         chip_.context.pages.translate(base_ + access.bytes.begin), access.bytes.size(), attributes);
     transaction.cookie = &access;
-    transaction.storage.resize(access.bytes.size());
-    std::ranges::generate(transaction.storage, [this] { return static_cast<std::byte>(draw_.below(256)); });
-    transaction.set_data(transaction.storage.data());
+    transaction.storage().resize(access.bytes.size());
+    std::ranges::generate(transaction.storage(), [this] { return static_cast<std::byte>(draw_.below(256)); });
+    transaction.set_data(transaction.storage().data());
     const std::span flat = std::span(flat_).subspan(access.bytes.begin, access.bytes.size());
     if (access.kind == Kind::read) access.expected.assign(flat.begin(), flat.end());
-    if (access.kind == Kind::write) std::ranges::copy(transaction.storage, flat.begin());
+    if (access.kind == Kind::write) std::ranges::copy(transaction.storage(), flat.begin());
     if (access.kind == Kind::atomic) {
       combine(Atomic::add, DataType::int32, flat.data(), transaction.data(), flat.size());
     }
@@ -104,7 +104,7 @@ class RandomAccesses : public sc_core::sc_module {
   void finish(Transaction& transaction) {
     const auto& access = *static_cast<const Access*>(transaction.cookie);
     last_answer_ = chip_.context.wheel.now();
-    if (access.kind == Kind::read && access.expected != transaction.storage && error_.empty()) {
+    if (access.kind == Kind::read && access.expected != transaction.storage() && error_.empty()) {
       error_ = fmt::format("wrong bytes in port {}'s read of [{:#x}, {:#x}) at cycle {}", access.port,
                            access.bytes.begin, access.bytes.end, last_answer_);
     }

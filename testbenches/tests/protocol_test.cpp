@@ -58,12 +58,11 @@ TEST(Protocol, GpuCopy) {
 /// A target that never answers, and an initiator that does not wait for it.
 struct Impatient : sc_core::sc_module {
   Impatient(const sc_core::sc_module_name& name, const Binder& bind) : sc_module(name) {
-    responder.on_request = [](Transaction&, Cycle&) { return Reception::held; };
     bind(requester.socket, responder.socket);
   }
   Wheel wheel{"wheel", {}};
-  Requester requester{"requester", wheel};
-  Responder responder{"responder", wheel};
+  Requester requester{"requester", wheel, [](Transaction&, Cycle) {}};
+  Responder responder{"responder", wheel, [](Transaction&, Cycle&) { return Reception::held; }};
 };
 
 TEST(Protocol, MonitorSeesASecondRequestBeforeEndReq) {

@@ -69,7 +69,7 @@ TEST(Wheel, RingsATimerOnce) {
 
 TEST(Wheel, RoundsATimeUpToACycle) {
   const std::string text = in_child([] {
-    const Wheel wheel("wheel", {});
+    Wheel wheel("wheel", {});
     const sc_core::sc_time tick = sc_core::sc_get_time_resolution();
     const sc_core::sc_time time = wheel.delay_until(12);
     return fmt::format("{}: {} {} {}", time.to_string(), wheel.cycle_after(time - tick), wheel.cycle_after(time),

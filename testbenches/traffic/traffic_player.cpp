@@ -4,6 +4,12 @@
 
 namespace atlasim {
 
+TrafficPlayer::Lane::Lane(const std::string& name, TrafficPlayer& player)
+    : port(name.c_str(), player.wheel_,
+           [&player](Transaction& transaction, Cycle at) { player.respond(transaction, at); }) {
+  port.on_ready = [this, &player] { player.offer(*this); };
+}
+
 TrafficPlayer::TrafficPlayer(const sc_core::sc_module_name& name, Chip& chip, Count dies, Count outstanding)
     : sc_module(name),
       chip_(chip),
@@ -15,9 +21,7 @@ TrafficPlayer::TrafficPlayer(const sc_core::sc_module_name& name, Chip& chip, Co
                                        : std::min(chip.dies[0].dram.map().run_size(), kMaxTransactionBytes)),
       outstanding_(outstanding) {
   for (Count index = 0; index < dies * lanes_of_die_.base(); ++index) {
-    Lane& lane = lanes_.emplace_back(fmt::format("lane{}", index), wheel_);
-    lane.port.on_response = [this](Transaction& transaction, Cycle at) { respond(transaction, at); };
-    lane.port.on_ready = [this, &lane] { offer(lane); };
+    Lane& lane = lanes_.emplace_back(fmt::format("lane{}", index), *this);
     chip.dies[lanes_of_die_.quotient(index)].attach(lane.port,
                                                     chip.config.has_l2() ? index % chip.config.l2.halves : 0);
   }
@@ -94,13 +98,13 @@ void TrafficPlayer::respond(Transaction& transaction, Cycle at) {
   end_ = std::max(end_, at);
   if (outstanding_ != 0) return wheel_.schedule<&TrafficPlayer::retire>(this, transaction, at);
   // Nothing waits for this response, so it needs no step of its own. The pass must still last until it comes.
-  transaction.release();
+  chip_.context.transactions.release(transaction);
   if (--unanswered_ == 0 && waiting_ == 0) wheel_.reschedule<&TrafficPlayer::rest>(this, rest_, end_);
 }
 
 void TrafficPlayer::retire(Transaction& transaction) {
   Lane& lane = *static_cast<Lane*>(transaction.cookie);
-  transaction.release();
+  chip_.context.transactions.release(transaction);
   --unanswered_;
   --lane.unanswered;
   offer(lane);

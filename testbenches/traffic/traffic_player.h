@@ -31,7 +31,7 @@ class TrafficPlayer : public sc_core::sc_module {
     Cycle not_before;
   };
   struct Lane : Timer {
-    Lane(const std::string& name, Wheel& wheel) : port(name.c_str(), wheel) {}
+    Lane(const std::string& name, TrafficPlayer& player);
     Requester port;
     std::deque<Piece> pieces;
     Count unanswered = 0;

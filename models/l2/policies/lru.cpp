@@ -1,5 +1,5 @@
 // Least recently used.
-#include <vector>
+#include <bit>
 
 #include "models/common/prefetch.h"
 #include "models/l2/replacement.h"
@@ -10,12 +10,13 @@ namespace {
 /// Each set is a ring of its ways, oldest first, closed by one more link that stands for its ends.
 class Lru : public ReplacementPolicy {
  public:
-  Lru(Count sets, Count ways) : ends_(static_cast<std::uint8_t>(ways)), links_(sets * (ways + 1)) {
+  Lru(Count sets, Count ways)
+      : ends_(static_cast<std::uint8_t>(ways)), stride_(std::bit_ceil(ways + 1)), links_(sets * stride_) {
     for (Count way = 0; way <= ways; ++way) {
       links_[way] = {static_cast<std::uint8_t>((way + ways) % (ways + 1)),
                      static_cast<std::uint8_t>((way + 1) % (ways + 1))};
     }
-    for (Count i = ways + 1; i < links_.size(); ++i) links_[i] = links_[i - ways - 1];
+    for (Count i = stride_; i < links_.size(); ++i) links_[i] = links_[i - stride_];
   }
 
   void inserted(Count set, Count way) override { used(set, way); }
@@ -37,7 +38,7 @@ class Lru : public ReplacementPolicy {
     return way;
   }
 
-  void expect(Count set) override { prefetch<2>(ring_of(set)); }
+  void expect(Count set) override { prefetch<1>(ring_of(set)); }
 
  private:
   struct Link {
@@ -45,10 +46,11 @@ class Lru : public ReplacementPolicy {
     std::uint8_t newer;
   };
 
-  Link* ring_of(Count set) { return &links_[set * (ends_ + 1U)]; }
+  Link* ring_of(Count set) { return &links_[set * stride_]; }
 
   std::uint8_t ends_;
-  std::vector<Link> links_;
+  Count stride_;  ///< So that a ring lies in as few lines of the host's cache as can be.
+  AlignedVector<Link> links_;
 };
 
 const ReplacementPolicies::Registration<Lru> kLru("lru");
