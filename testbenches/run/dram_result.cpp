@@ -10,7 +10,10 @@ struct DramTotals {
   Bytes write_bytes = 0;
   Histogram read_latency;
   DramChannelCounters bus;
-  DramDeviceCounters device;
+  Count activates = 0;
+  Count read_bursts = 0;
+  Count write_bursts = 0;
+  Count refreshed_banks = 0;
   std::vector<Count> channel_bursts;
   DramClock data_end = 0;
 
@@ -30,11 +33,12 @@ struct DramTotals {
     bus.turnaround += channel.counters.turnaround;
     bus.row_miss += channel.counters.row_miss;
     const DramDeviceCounters& commands = channel.device.counters;
-    device.activates += commands.activates;
-    device.bursts[0] += commands.bursts[0];
-    device.bursts[1] += commands.bursts[1];
-    device.refreshed_banks += commands.refreshed_banks;
-    channel_bursts.push_back(commands.bursts[0] + commands.bursts[1]);
+    activates += commands.activates;
+    const auto [reads, writes] = commands.bursts;
+    read_bursts += reads;
+    write_bursts += writes;
+    refreshed_banks += commands.refreshed_banks;
+    channel_bursts.push_back(reads + writes);
     data_end = std::max(data_end, channel.data_end());
   }
 };
@@ -61,10 +65,10 @@ Json dram_latency(const Histogram& clocks, double hertz) {
 Json dram_energy(const DramTotals& totals, const DramConfig& config, double bus_seconds, Bytes bus_bytes) {
   const auto uj = [](auto count, double pj) { return static_cast<double>(count) * pj / 1e6; };
   const DramEnergy& each = config.energy;
-  Json energy{{"activate_uj", uj(totals.device.activates, each.activate_pj)},
-              {"read_uj", uj(totals.device.bursts[0], each.read_pj)},
-              {"write_uj", uj(totals.device.bursts[1], each.write_pj)},
-              {"refresh_uj", uj(ratio(totals.device.refreshed_banks, config.banks()), each.refresh_pj)},
+  Json energy{{"activate_uj", uj(totals.activates, each.activate_pj)},
+              {"read_uj", uj(totals.read_bursts, each.read_pj)},
+              {"write_uj", uj(totals.write_bursts, each.write_pj)},
+              {"refresh_uj", uj(ratio(totals.refreshed_banks, config.banks()), each.refresh_pj)},
               {"background_uj", bus_seconds * each.background_mw * 1e3}};
   double total = 0;
   for (const Json& part : energy) total += part.get<double>();
@@ -83,7 +87,7 @@ Json dram_result(const Chip& chip, Cycle elapsed) {
       std::max(timebase.clock_at(chip.epoch() + elapsed), totals.data_end) - timebase.clock_at(chip.epoch());
   const Count buses = totals.channel_bursts.size();
   const DramClock whole = span * static_cast<DramClock>(buses);
-  const Count bursts = totals.device.bursts[0] + totals.device.bursts[1];
+  const Count bursts = totals.read_bursts + totals.write_bursts;
   const auto data = static_cast<DramClock>(bursts * config.clocks.burst);
   const DramChannelCounters& bus = totals.bus;
 
