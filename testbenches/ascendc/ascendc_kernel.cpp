@@ -55,6 +55,7 @@ class AscendcKernel final : public Kernel {
     } else {
       resolve_entry(schema);
     }
+    name_ = entry_.empty() ? launcher_->request.launch.name : entry_;
     Bytes bytes = 0;
     for (const Tensor& tensor : tensors) bytes += tensor.bytes;
     needs_values_ |= build_.reads_values();
@@ -65,6 +66,9 @@ class AscendcKernel final : public Kernel {
     has_data_ = needs_values_ || has_outputs_ || data_ == Choice::yes ||
                 (data_ == Choice::automatic && bytes <= kAlwaysDataBytes);
   }
+
+  [[nodiscard]] std::optional<std::string> own_name() const override { return name_; }
+  [[nodiscard]] bool has_unnamed_inputs() const override { return main_may_read_files_; }
 
   void attach(Chip& chip) override {
     const bool checks = chip.context.carries_data;
@@ -197,6 +201,7 @@ class AscendcKernel final : public Kernel {
     words.insert(words.end(), main_arguments_.begin(), main_arguments_.end());
     try {
       main_kind_ = launcher_->kinds().back();
+      main_may_read_files_ = build_.library(main_kind_).may_read_files();
       launcher_->host.start(build_.library(main_kind_).find<HostProgram::Main*()>("atlasim_main")(),
                             build_.source_folder(), words);
       const auto first = launcher_->host.next_launch();
@@ -258,7 +263,9 @@ class AscendcKernel final : public Kernel {
   std::filesystem::path folder_;
   std::string entry_origin_;
   std::optional<Launcher> launcher_;
+  std::string name_;
   bool uses_main_ = false;
+  bool main_may_read_files_ = false;
   CoreKind main_kind_{};
   std::vector<device::Argument> values_;
   bool needs_values_ = false;

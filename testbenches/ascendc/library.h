@@ -19,10 +19,13 @@ class Library {
   }
   /// This library's version of a function that another exports, or null.
   [[nodiscard]] void* counterpart(void* function) const;
+  /// Whether it calls anything by which it could read a file. In doubt, it does.
+  [[nodiscard]] bool may_read_files() const;
 
  private:
   [[nodiscard]] void* symbol(const char* name) const;
 
+  std::filesystem::path file_;
   void* handle_;  ///< Never closed: faults and waves point at the names of files in it.
 };
 

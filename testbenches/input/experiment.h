@@ -30,6 +30,8 @@ class Experiment {
   [[nodiscard]] const Platform& platform() const { return *platform_; }
   [[nodiscard]] Kernel& kernel() const { return *kernel_; }
   [[nodiscard]] const std::string& kernel_name() const { return kernel_name_; }
+  /// For people: the user's own kernel goes by its entry.
+  [[nodiscard]] std::string shown_name() const { return kernel_->own_name().value_or(kernel_name_); }
   [[nodiscard]] const Schema& schema() const { return schema_; }
 
   /// Gives each tensor its address. Refuses tensors that do not fit in memory.

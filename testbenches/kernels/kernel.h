@@ -52,6 +52,10 @@ class Kernel {
 
   /// The keys that `resolve` chooses if they are left open, and that the user may then care to see.
   [[nodiscard]] virtual std::vector<std::string> choosable_keys() const { return {}; }
+  /// What reports call the kernel, if not the value of `kernel:`.
+  [[nodiscard]] virtual std::optional<std::string> own_name() const { return std::nullopt; }
+  /// Whether the result may depend on files that no key names.
+  [[nodiscard]] virtual bool has_unnamed_inputs() const { return false; }
   /// Whether real bytes must move even without `--check-data`.
   [[nodiscard]] virtual bool needs_data() const { return false; }
   /// During elaboration: a kernel may add modules of its own to the chip.

@@ -151,7 +151,7 @@ void MsprofWriter::end(Chip& chip, const Json* result) {
 
   const std::string mhz = fmt::format("{:.0f}", chip.config.clock.hertz / 1e6);
   const char* single_type = cubes.empty() ? "vector" : "cube";
-  const MsprofCells basic{{"Op Name", experiment_->kernel_name()},
+  const MsprofCells basic{{"Op Name", experiment_->shown_name()},
                           {"Op Type", is_mix ? "mix" : single_type},
                           {"Task Duration(us)", msprof_real(task_us)},
                           {"Block Dim", std::to_string(blocks)},

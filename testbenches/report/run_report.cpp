@@ -50,7 +50,7 @@ void RunReport::end(Chip& chip, const Json* result) {
   const Kernel& kernel = experiment_->kernel();
   const std::string& platform = experiment_->platform().base();
   Json data{{"kind", "run"},
-            {"title", experiment_->kernel_name() + (platform.empty() ? "" : " on " + platform)},
+            {"title", experiment_->shown_name() + (platform.empty() ? "" : " on " + platform)},
             {"family", kFamilyNames[static_cast<std::size_t>(chip.config.family)]},
             {"dies", kernel.dies},
             {"result", *result},

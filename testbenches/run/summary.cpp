@@ -124,7 +124,7 @@ std::string chosen_line(const Experiment& experiment) {
 
 std::string summary(const Json& result, const Experiment& experiment) {
   const std::string& base = experiment.platform().base();
-  std::string text = fmt::format("{} on {}: {:.2f} us, {:.1f} GB/s", experiment.kernel_name(),
+  std::string text = fmt::format("{} on {}: {:.2f} us, {:.1f} GB/s", experiment.shown_name(),
                                  base.empty() ? "a custom platform" : base, result["time_us"].get<double>(),
                                  result["traffic"]["gb_per_s"].get<double>());
   if (result.contains("core_time_us")) {

@@ -67,7 +67,8 @@ PointRecord run_point(const Sweep& sweep, Count point, const SweepRunner& runner
       flock(open(folder.c_str(), O_RDONLY | O_CLOEXEC), LOCK_EX);
     }
     const std::optional<PointRecord> stored = stored_record(folder);
-    if (stored && stored->fingerprint == fingerprint) return *stored;
+    const bool may_reuse = runner.only_collects || !experiment.kernel().has_unnamed_inputs();
+    if (may_reuse && stored && stored->fingerprint == fingerprint) return *stored;
     // Whether another build's point is out of date cannot be told without running it.
     if (runner.only_collects) {
       return stored && !stored->fingerprint.starts_with(program) ? *stored : ended_as("failed", "not run yet");

@@ -260,7 +260,9 @@ TEST_F(Ascendc, HostMainGivesTheLaunchOrIsPassedOver) {
     })");
   const std::string workload = scratch.write("w.yaml", "{kernel: ascendc, source: k.asc}");
   EXPECT_EQ(scratch.run(workload)["ascendc"].dump(), R"({"blocks":2,"core":"cube"})");
-  EXPECT_CONTAINS(scratch.atlasim({"run", workload, "--set", "workload.entry=twice"}).out, "} holds 40 20");
+  EXPECT_CONTAINS(read_text(scratch / "run/msprof/OpBasicInfo.csv"), "\ngrow,");
+  EXPECT_CONTAINS(scratch.atlasim({"run", workload, "--set", "workload.entry=twice"}).out,
+                  "} holds 40 20\ntwice on atlas-a2");
   EXPECT_CONTAINS(
       scratch.refusal(workload, {"--set", "workload.entry=twice", "--set", "workload.main_arguments=fail"}, 3),
       "main returned 1");

@@ -192,6 +192,28 @@ __global__ __aicore__ void k() {
   EXPECT_FALSE(exists(scratch / "out" / rows()[0]["folder"] / "result.json"));
 }
 
+TEST_F(Sweeps, AMainThatCanReadFilesRunsAgain) {
+  scratch.write("k.asc", R"(#include <fstream>
+#include "acl/acl.h"
+#include "kernel_operator.h"
+__vector__ __global__ void k() {}
+int main() {
+  int blocks = 2;
+#if READS
+  std::ifstream("blocks.txt") >> blocks;
+#endif
+  k<<<blocks, nullptr, nullptr>>>();
+})");
+  const std::string text = "workload: {kernel: ascendc, source: k.asc}\naxes: {workload.defines: [READS=0, READS=1]}";
+  scratch.write("blocks.txt", "3");
+  sweep(text);
+  scratch.write("blocks.txt", "5");
+  EXPECT_CONTAINS(sweep(text), "(1 simulated now)");
+  EXPECT_CONTAINS(sweep(text, {"--out", "out", "--collect"}), "2 ok");
+  EXPECT_EQ(rows()[0]["ascendc.blocks"], "2");
+  EXPECT_EQ(rows()[1]["ascendc.blocks"], "5");
+}
+
 TEST_F(Sweeps, KilledAtRandomMomentsItEndsWithTheSameTable) {
   const std::string text = "workload: add.yaml\naxes: {l2.ways: [4, 0, 8], workload.cores: {from: 1, to: 16, step: 1}}";
   sweep(text);
