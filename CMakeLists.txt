@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(atlasim VERSION 1.1.0 LANGUAGES CXX
+project(atlasim VERSION 1.2.0 LANGUAGES CXX
         DESCRIPTION "A SystemC model of the memory subsystem of Atlas A2 and A3")
 
 option(ATLASIM_TESTS "Build the tests" OFF)

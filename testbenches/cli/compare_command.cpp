@@ -30,6 +30,7 @@ class CompareCommand : public Command {
     if (exists(out / "result.json") || exists(out / "results.csv")) {
       throw InputError("{}: holds a run or a sweep, whose report would be lost; give another --out", out_);
     }
+    refuse_to_lose(out / "report.html", kReportMark);
     std::cout << comparison.text(shows_all_);
     const OutputFolder must_be_writable(out);
     write_file(out / "report.html", report_page(comparison.report()));

@@ -161,9 +161,10 @@ class ReferenceCommand : public Command {
   int run(const std::vector<std::string>& operands) override {
     const std::filesystem::path folder = operands[0];
     const OutputFolder must_be_writable(folder);
-    write_file(folder / "parameters.md", parameters_page());
-    write_file(folder / "workloads.md", workloads_page());
-    write_file(folder / "signals.md", signals_page());
+    const std::map<std::string, std::string> pages{
+        {"parameters.md", parameters_page()}, {"workloads.md", workloads_page()}, {"signals.md", signals_page()}};
+    for (const auto& [name, text] : pages) refuse_to_lose(folder / name, text.substr(0, text.find('\n')));
+    for (const auto& [name, text] : pages) write_file(folder / name, text);
     return 0;
   }
 };

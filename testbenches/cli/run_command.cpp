@@ -47,7 +47,9 @@ class RunCommand : public Command {
     refuse_misplaced_parameters(input.workload);
     const Experiment experiment(input);
     OutputFolder folder(out_.empty() ? "out" / workload.stem() : std::filesystem::path(out_));
-    spare_others_files(folder.path());
+    // Publishing checks every file. These show before the run that the folder is someone else's.
+    folder.refuse_to_lose({kResultFile, kConfigFile});
+    if (reports_.writes_report()) folder.refuse_to_lose({"report.html", "msprof/OpBasicInfo.csv"});
 
     std::vector<std::unique_ptr<Observer>> observers;
     observers.push_back(std::make_unique<Progress>());
@@ -77,16 +79,6 @@ class RunCommand : public Command {
   }
 
  private:
-  /// Only an earlier run's files may be replaced, not a sweep's report or the user's own config.yaml.
-  void spare_others_files(const std::filesystem::path& folder) const {
-    if (exists(folder / kResultFile)) return;
-    for (const std::string_view name : {kConfigFile, "report.html", "msprof/OpBasicInfo.csv", "msprof/Memory.csv"}) {
-      if (exists(folder / name) && (name == kConfigFile || reports_.writes_report())) {
-        throw InputError("{} is not an earlier run's, and would be lost; give another --out", (folder / name).string());
-      }
-    }
-  }
-
   ExperimentOptions experiment_;
   WaveObserver waves_;
   ReportOptions reports_;

@@ -56,6 +56,8 @@ class SweepCommand : public Command {
     if (exists(runner_.out / "result.json")) {
       throw InputError("{}: holds a run, whose report would be lost; give another --out", runner_.out.string());
     }
+    refuse_to_lose(runner_.out / "results.csv", "status,reason,");
+    refuse_to_lose(runner_.out / "report.html", kReportMark);
     // Only checked, and not held: shards and commands share a sweep's folder, and lock its points.
     if (shard_.empty()) static_cast<void>(OutputFolder(runner_.out));
     for (const int number : {SIGINT, SIGTERM}) static_cast<void>(std::signal(number, stop_sweep));

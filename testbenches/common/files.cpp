@@ -41,6 +41,14 @@ void write_file(const fs::path& path, std::string_view text) {
   fs::rename(partial, path);
 }
 
+void refuse_to_lose(const fs::path& path, std::string_view mark) {
+  std::string start(64 * kKiB, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  if (exists(path) && start.find(mark) == std::string::npos) {
+    throw InputError("{} is not this command's, and would be lost; move it, or give another folder", path.string());
+  }
+}
+
 TemporaryFolder::TemporaryFolder(const fs::path& prefix) {
   fs::create_directories(prefix.parent_path());
   std::string name = prefix.string() + "XXXXXX";

@@ -18,6 +18,9 @@ std::ofstream create_file(const std::filesystem::path& path);
 /// Writes a whole file under another name and then renames it, so that it is never seen half-written.
 void write_file(const std::filesystem::path& path, std::string_view text);
 
+/// For a file that is about to be replaced: throws `InputError` unless it is absent, or has `mark` near its start.
+void refuse_to_lose(const std::filesystem::path& path, std::string_view mark);
+
 /// A new folder that goes with the object.
 class TemporaryFolder {
  public:

@@ -18,7 +18,7 @@ std::string report_page(const Json& data) {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
-<title>atlasim</title>
+{}
 <style>{}</style>
 </head>
 <body>
@@ -29,7 +29,7 @@ std::string report_page(const Json& data) {
 </body>
 </html>
 )",
-                     files.at("report.css"), json, files.at("chart.min.js"), files.at("common.js"),
+                     kReportMark, files.at("report.css"), json, files.at("chart.min.js"), files.at("common.js"),
                      files.at(data["kind"].get<std::string>() + ".js"));
 }
 

@@ -5,6 +5,9 @@
 
 namespace atlasim {
 
+/// Every page has this in its head.
+inline constexpr std::string_view kReportMark = "<title>atlasim</title>";
+
 /// `data["kind"]` is run, comparison or sweep, and names the script in `page/` that draws the rest.
 std::string report_page(const Json& data);
 

@@ -45,7 +45,7 @@ FileNames read_manifest(const fs::path& folder) {
   std::ifstream manifest(folder / kManifest);
   for (std::string line; std::getline(manifest, line);) {
     const fs::path name = fs::path(line).lexically_normal();
-    if (!name.empty() && name.is_relative() && !name.string().starts_with('.')) names.insert(name);
+    if (!name.empty() && name.is_relative() && name != "." && *name.begin() != "..") names.insert(name);
   }
   return names;
 }
@@ -80,6 +80,17 @@ OutputFolder::~OutputFolder() {
   close(lock_);
 }
 
+void OutputFolder::refuse_to_lose(const std::vector<fs::path>& files) const {
+  const FileNames earlier = read_manifest(folder_);
+  for (const fs::path& file : files) {
+    const bool is_listed = earlier.contains(file) || earlier.contains(*file.begin());
+    if (!is_listed && exists(symlink_status(folder_ / file))) {
+      throw InputError("{} is not an earlier run's, and would be lost; move it, or give another --out",
+                       (folder_ / file).string());
+    }
+  }
+}
+
 void OutputFolder::publish() { publish_under(""); }
 
 bool OutputFolder::publish_failure() {
@@ -93,23 +104,24 @@ void OutputFolder::publish_under(const std::string& place) {
   const SignalsDeferred deferred;
   std::vector<fs::path> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(staging_)) {
-    if (!entry.is_directory()) files.push_back(entry.path().lexically_relative(staging_));
+    if (!entry.is_directory()) files.push_back(place / entry.path().lexically_relative(staging_));
   }
+  refuse_to_lose(files);
   // result.json comes last: whoever waits for it finds the rest in place.
   std::ranges::partition(files, [](const fs::path& file) { return file != kResultFile; });
 
   const FileNames earlier = read_manifest(folder_);
   FileNames names = earlier;
   std::erase_if(names, [&](const std::string& name) { return place.empty() || *fs::path(name).begin() == place; });
-  for (const fs::path& file : files) names.insert(place / file);
+  for (const fs::path& file : files) names.insert(file);
   write_file(folder_ / kManifest, fmt::format("{}\n", fmt::join(names, "\n")));
 
   for (const std::string& name : earlier) {
     if (!names.contains(name)) remove_with_empty_parents(folder_, name);
   }
   for (const fs::path& file : files) {
-    fs::create_directories((folder_ / place / file).parent_path());
-    fs::rename(staging_ / file, folder_ / place / file);
+    fs::create_directories((folder_ / file).parent_path());
+    fs::rename(staging_ / file.lexically_relative(place), folder_ / file);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
 namespace atlasim {
 
@@ -17,7 +18,9 @@ class OutputFolder {
   [[nodiscard]] const std::filesystem::path& path() const { return folder_; }
   [[nodiscard]] const std::filesystem::path& staging() const { return staging_; }
 
-  /// Replaces the files of the earlier run, if any. Other files in the folder stay.
+  /// Throws `InputError` if one of these is in the folder, and no run put it there.
+  void refuse_to_lose(const std::vector<std::filesystem::path>& files) const;
+  /// Replaces the files of the earlier run, if any. Other files in the folder stay: if one is in the way, it throws.
   void publish();
   /// Keeps what a failed run wrote, if anything, in `failed/` inside the folder, and says whether it did.
   bool publish_failure();

@@ -78,13 +78,32 @@ TEST_F(Mistakes, SlipsOfNotationAreExplained) {
 }
 
 TEST_F(Mistakes, ARunReplacesNothingButAnEarlierRun) {
-  for (const std::string name : {"config.yaml", "report.html", "msprof/Memory.csv"}) {
+  for (const std::string name :
+       {"config.yaml", "result.json", "report.html", "msprof/Memory.csv", "trace.json", "waves.vcd"}) {
     const std::string mine = scratch.write("mine/" + name, "mine");
-    expect_refusal("run add.yaml --out mine", "is not an earlier run's");
+    expect_refusal("run add.yaml --out mine --trace --waves", name + " is not an earlier run's");
     EXPECT_EQ(read_text(mine), "mine");
-    EXPECT_EQ(scratch.atlasim({"run", "add.yaml", "--out", "mine", "--no-report"}).status,
-              name == "config.yaml" ? 2 : 0);
+    const bool is_always_written = name == "config.yaml" || name == "result.json";
+    EXPECT_EQ(scratch.atlasim({"run", "add.yaml", "--out", "mine", "--no-report"}).status, is_always_written ? 2 : 0);
+    expect_refusal("run add.yaml --out mine --trace --waves", name + " is not an earlier run's");
     EXPECT_EQ(read_text(mine), "mine");
+    std::filesystem::remove_all(scratch / "mine");
+  }
+}
+
+TEST_F(Mistakes, OtherCommandsReplaceOnlyTheirOwnFiles) {
+  scratch.run("add.yaml");
+  scratch.write("sweep.yaml", "{workload: add.yaml, axes: {l2.ways: [4]}}");
+  for (const auto& [words, name] : {std::pair<std::string, std::string>{"compare run run --out mine", "report.html"},
+                                    {"sweep sweep.yaml --out mine", "report.html"},
+                                    {"sweep sweep.yaml --out mine", "results.csv"},
+                                    {"reference mine", "signals.md"}}) {
+    const std::string mine = scratch.write("mine/" + name, "mine");
+    expect_refusal(words, name + " is not this command's");
+    EXPECT_EQ(read_text(mine), "mine");
+    std::filesystem::remove(mine);
+    for (int time = 0; time < 2; ++time)
+      EXPECT_EQ(scratch.execute({"bash", "-c", "\"$0\" " + words, program()}).status, 0);
     std::filesystem::remove_all(scratch / "mine");
   }
 }

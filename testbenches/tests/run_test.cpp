@@ -83,7 +83,9 @@ TEST(Run, ANewRunReplacesTheOldOnesFilesAndNoOthers) {
 
   // The list of a run's files may name a whole folder, and never reaches outside.
   scratch.write("run/waves.filters/1.txt", "");
-  scratch.write("run/.atlasim-files", "waves.filters\nmsprof/../../workload.yaml\n" + scratch.write("outside", "mine"));
+  scratch.write("run/.atlasim-files", read_text(scratch / "run/.atlasim-files") +
+                                          "waves.filters\nmsprof/../../workload.yaml\n" +
+                                          scratch.write("outside", "mine"));
   scratch.run(kSmallAdd);
   EXPECT_FALSE(exists(scratch / "run/waves.filters"));
   EXPECT_TRUE(exists(scratch / "workload.yaml") && exists(scratch / "outside"));

@@ -52,6 +52,8 @@ TEST_P(StoredFiles, ResultsCompareWithNewOnesAndGiveWayToThem) {
   succeed({"run", "add.yaml"});
   EXPECT_CONTAINS(succeed({"compare", "run", "out/add", "gpu-run", point, "run/msprof"}), fmt::format("{:.5g}", time));
 
+  std::filesystem::copy(scratch / "run", scratch / "again", std::filesystem::copy_options::recursive);
+  succeed({"run", "add.yaml", "--out", "again"});
   succeed({"run", "add.yaml", "--out", "run", "--no-report"});
   EXPECT_FALSE(exists(scratch / "run/msprof")) << "the earlier run's list of files was not read";
 }
