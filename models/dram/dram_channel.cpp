@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "models/common/transaction.h"
+
 namespace atlasim {
 namespace {
 
@@ -33,6 +35,7 @@ void DramChannel::replan(DramClock clock) {
   decided_ = clock;
   plan_ = queue.plan(clock);
   prefetch<3>(plan_.request->transaction);
+  queue.expect_removal(*plan_.request);
   const DramClock next = std::min(plan_.start, device.refresh_due());
   commons_.wheel.reschedule<&DramChannel::issue>(this, *this, commons_.timebase.cycle_at(next));
 }
@@ -48,6 +51,7 @@ void DramChannel::issue() {
   const DramPlan plan = std::exchange(plan_, {});
   DramRequest& request = *plan.request;
   const DramClock data_delay = commons_.directions[request.is_write].data_delay;
+  if (!request.is_write) prefetch<1>(request.transaction->cookie);  // The answer will lead the initiator there.
   charge_gap(plan, plan.start + data_delay);
   ++counters.requests;
   if (device.is_open(request.location)) {

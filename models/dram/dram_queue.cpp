@@ -12,6 +12,7 @@ std::size_t lowest(BankMask banks) { return static_cast<std::size_t>(std::countr
 DramQueue::DramQueue(const DramCommons& commons, const DramDevice& device) : device_(device), commons_(commons) {
   for (Side& one : sides_) {
     one.banks = std::make_unique<Queue<DramRequest>[]>(commons.config.banks());
+    one.rows = std::make_unique<RowFilter[]>(commons.config.banks());
     one.offers = std::make_unique<Offer[]>(commons.config.banks());
   }
 }
@@ -38,9 +39,13 @@ void DramQueue::for_each_clash(const DramRequest& request, Visit visit) {
 void DramQueue::add(DramRequest& request) {
   request.serial = serial_++;
   request.blockers = 0;
-  for_each_clash(request, [&](DramRequest&) { ++request.blockers; });
-  blocked_ += request.blockers;
+  const RowFilter row = std::rotl(RowFilter{1}, static_cast<int>(request.location.row));
+  if ((side(!request.is_write).rows[request.location.bank] & row) != 0) {
+    for_each_clash(request, [&](DramRequest&) { ++request.blockers; });
+    blocked_ += request.blockers;
+  }
   Side& own = side(request.is_write);
+  own.rows[request.location.bank] |= row;
   own.banks[request.location.bank].push_back(request);
   // Behind other requests, only a row hit can change what the bank offers.
   const BankMask bank = BankMask{1} << request.location.bank;
@@ -50,10 +55,19 @@ void DramQueue::add(DramRequest& request) {
   by_age_.push_back(request);
 }
 
+void DramQueue::expect_removal(const DramRequest& request) const {
+  const auto in_bank = side(request.is_write).banks[request.location.bank].iterator_to(request);
+  const auto in_age = by_age_.iterator_to(request);
+  prefetch<2>(std::next(in_bank).pointed_node());
+  prefetch<1>(std::next(in_age).pointed_node());
+  prefetch<1>(std::prev(in_age).pointed_node());
+}
+
 void DramQueue::remove(DramRequest& request) {
   Side& own = side(request.is_write);
   Queue<DramRequest>& bank = own.banks[request.location.bank];
   bank.erase(bank.iterator_to(request));
+  own.rows[request.location.bank] &= pick(bank.empty(), RowFilter{0}, ~RowFilter{0});
   own.busy &= ~(BankMask{bank.empty()} << request.location.bank);
   forget(BankMask{1} << request.location.bank);
   own.size -= entries(request);
@@ -89,6 +103,7 @@ void DramQueue::renew_offers(Side& own) {
     DramRequest& request = choose(own.banks[lowest(banks)]);
     RowWork work = device_.row_work(request);
     work.bank_ready = std::max(work.bank_ready, request.arrival + work.length);
+    prefetch<1>(&request.transaction);
     own.offers[lowest(banks)] = {work, request.serial * kMaxDramBanks + lowest(banks), &request};
     own.offering |= BankMask{request.blockers == 0} << lowest(banks);
   }

@@ -4,6 +4,7 @@
 #include <boost/intrusive/list.hpp>
 #include <memory>
 
+#include "models/common/prefetch.h"
 #include "models/common/queue.h"
 #include "models/dram/dram_device.h"
 
@@ -42,6 +43,8 @@ class DramQueue {
 
   void add(DramRequest& request);
   void remove(DramRequest& request);
+  /// Starts to bring the neighbours of `request` into the host's cache.
+  void expect_removal(const DramRequest& request) const;
   /// The device has changed these banks, other than by the request that was last removed.
   void forget(BankMask banks) {
     for (Side& one : sides_) one.stale_offers |= banks;
@@ -60,10 +63,13 @@ class DramQueue {
     Count age = 0;  ///< The request's serial, and below it the bank.
     DramRequest* request = nullptr;
   };
+  /// A bit for each row, modulo its width, that a bank has queued since it was last empty.
+  using RowFilter = std::uint32_t;
   /// The reads, or the writes.
   struct Side {
     std::unique_ptr<Queue<DramRequest>[]> banks;
     std::unique_ptr<Offer[]> offers;
+    std::unique_ptr<RowFilter[]> rows;
     Count size = 0;
     BankMask busy = 0;
     BankMask offering = 0;  ///< Busy, and not blocked.

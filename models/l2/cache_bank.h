@@ -57,7 +57,7 @@ class CacheBank : public sc_core::sc_module {
   struct alignas(kHostLine) Miss {
     Queue<Transaction> waiters;
     Slot slot;
-    void* lender_cookie = nullptr;
+    void* lender_cookie = nullptr;  ///< The first waiter's own, while it carries this entry as its cookie.
     Tag tag = 0;
     Attributes attributes;
     SectorMask fetching = 0;
@@ -66,6 +66,12 @@ class CacheBank : public sc_core::sc_module {
     bool has_writes = false;
     bool is_copy = false;
     bool is_lent = false;  ///< The first waiter is out, as the fetch.
+
+    void expect_fill() const {
+      prefetch<1>(&slot.line());
+      prefetch<1>(slot.set);
+      prefetch<1>(lender_cookie);
+    }
   };
 
   // Queueing.
@@ -133,6 +139,7 @@ class CacheBank : public sc_core::sc_module {
   [[nodiscard]] const CacheConfig& config() const { return commons_.config; }
   [[nodiscard]] LineStore& store() const { return commons_.store; }
   Count& free_entries(bool is_far) { return free_entries_[is_far]; }
+  /// Whether a cookie is one of this bank's miss entries.
   [[nodiscard]] bool is_own(const void* cookie) const {
     return reinterpret_cast<std::uintptr_t>(cookie) - reinterpret_cast<std::uintptr_t>(misses_.data()) <
            misses_.size() * sizeof(Miss);

@@ -6,6 +6,7 @@ namespace atlasim {
 Slot CacheBank::find(Address address) const { return tags_.find(tags_.set(set_of(address)), tag_of(address)); }
 
 bool CacheBank::look_up(Transaction& transaction) {
+  prefetch<1>(transaction.cookie);  // An answer will lead the initiator there.
   const Target target = target_of(transaction);
   const auto slot = tags_.find(tags_.set(target.set), tag_of(transaction.address()));
   return target.is_far ? look_up_far(transaction, slot) : look_up_home(transaction, slot);
@@ -226,9 +227,7 @@ void CacheBank::await_answer(Transaction& transaction, Cycle at) {
     return wheel_.schedule<&CacheBank::written_back>(this, transaction, at);
   }
   wheel_.schedule<&CacheBank::filled>(this, transaction, at);
-  const Miss& miss = *static_cast<Miss*>(transaction.cookie);
-  prefetch<1>(&miss.slot.line());
-  prefetch<1>(miss.slot.set);
+  static_cast<Miss*>(transaction.cookie)->expect_fill();
 }
 
 template <bool IsFar>
@@ -239,6 +238,7 @@ void CacheBank::passed_back(Transaction& transaction) {
 
 void CacheBank::filled(Transaction& transaction) {
   Miss& miss = *static_cast<Miss*>(transaction.cookie);
+  miss.expect_fill();
   miss.fetching &= static_cast<SectorMask>(~store().fill(miss.slot, transaction));
   const Served served = miss.is_copy ? transaction.served : Served::miss;
   if (transaction.hops > 0) {
