@@ -122,7 +122,6 @@ class Wheel : public sc_core::sc_module {
     call<Method, Owner, Item>(owner, static_cast<Item*>(static_cast<Timer*>(timer)));
   }
 
-  // The hot path outgrows the host's instruction cache if each caller has a copy of these.
   [[gnu::noinline]] void add(void* owner, void* item, Cycle at, Step::Action action);
   [[gnu::noinline]] void set(void* owner, Timer& timer, Cycle at, Step::Action action);
   void insert(Step& step, Cycle at);
