@@ -103,7 +103,7 @@ void DramQueue::renew_offers(Side& own) {
     DramRequest& request = choose(own.banks[lowest(banks)]);
     RowWork work = device_.row_work(request);
     work.bank_ready = std::max(work.bank_ready, request.arrival + work.length);
-    prefetch<1>(&request.transaction);
+    prefetch<1>(&request.transaction);  // It lies in the request's second line of the host's cache.
     own.offers[lowest(banks)] = {work, request.serial * kMaxDramBanks + lowest(banks), &request};
     own.offering |= BankMask{request.blockers == 0} << lowest(banks);
   }
@@ -129,8 +129,9 @@ DramPlan DramQueue::best_of(bool is_write, DramClock now) {
 
 DramRequest& DramQueue::oldest_offer(const Side& own) {
   Count age = kNever;
-  for (BankMask banks = own.offering; banks != 0; banks &= banks - 1)
+  for (BankMask banks = own.offering; banks != 0; banks &= banks - 1) {
     age = std::min(age, own.offers[lowest(banks)].age);
+  }
   return *own.offers[age % kMaxDramBanks].request;
 }
 

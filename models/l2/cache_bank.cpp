@@ -69,8 +69,8 @@ void CacheBank::enqueue(Input& input, Transaction& transaction) {
   const Target target{set_of(transaction.address()), is_far(transaction.address())};
   transaction.scratch = std::bit_cast<std::uint32_t>(target);
   tags_.expect(target.set);
-  tags_.expect_twin(target.set,
-                    commons_.has_copies & transaction.is_write() & !target.is_far & is_from_core(transaction));
+  const bool is_write = transaction.is_write();
+  if (commons_.has_copies) tags_.expect_twin(target.set, is_write & !target.is_far & (&input == &cores_));
   input.queue.push_back(transaction);
   ++input.size;
   queue_signal_.set(wheel_.now(), far_.size + cores_.size);

@@ -22,9 +22,10 @@ bool CacheBank::look_up_home(Transaction& transaction, Slot slot) {
   if (slot) return access(transaction, slot, false);
   if (free_entries(false) == 0) return false;
   // Entries for the whole of a hint, or a busy bank would spend each free one on a miss and drop every hint.
-  if (transaction.attributes.prefetch_bytes != 0 &&
-      free_entries(false) < std::min(commons_.map.line_of(prefetch_range(transaction.attributes)), config().misses))
-    return false;
+  if (transaction.attributes.prefetch_bytes != 0) {
+    const Count lines = commons_.map.line_of(prefetch_range(transaction.attributes));
+    if (free_entries(false) < std::min(lines, config().misses)) return false;
+  }
   slot = allocate(transaction.address(), *slot.set, transaction.attributes, false);
   return slot && access(transaction, slot, true);
 }
@@ -221,8 +222,9 @@ Transaction& CacheBank::make(tlm::tlm_command command, Address address, Bytes by
 template <bool IsFar>
 void CacheBank::await_answer(Transaction& transaction, Cycle at) {
   if (IsFar && transaction.served == Served::near_hit) transaction.served = Served::far_hit;
-  if (transaction.hops > 0 && !is_own(transaction.cookie))
+  if (transaction.hops > 0 && !is_own(transaction.cookie)) {
     return wheel_.schedule<&CacheBank::passed_back<IsFar>>(this, transaction, at);
+  }
   if (!IsFar && transaction.served == Served::bypass) {
     return wheel_.schedule<&CacheBank::written_back>(this, transaction, at);
   }

@@ -128,8 +128,9 @@ bool LineStore::is_known(Slot slot, Bytes offset) const {
 }
 
 void LineStore::forget_partial(Slot slot, std::uint32_t mask) {
-  for (; mask != 0; mask &= mask - 1)
+  for (; mask != 0; mask &= mask - 1) {
     written_.erase(slot.number() * kMaxSectors + static_cast<Count>(std::countr_zero(mask)));
+  }
 }
 
 }  // namespace atlasim

@@ -102,8 +102,9 @@ TEST_F(Mistakes, OtherCommandsReplaceOnlyTheirOwnFiles) {
     expect_refusal(words, name + " is not this command's");
     EXPECT_EQ(read_text(mine), "mine");
     std::filesystem::remove(mine);
-    for (int time = 0; time < 2; ++time)
+    for (int time = 0; time < 2; ++time) {
       EXPECT_EQ(scratch.execute({"bash", "-c", "\"$0\" " + words, program()}).status, 0);
+    }
     std::filesystem::remove_all(scratch / "mine");
   }
 }
