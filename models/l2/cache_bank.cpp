@@ -24,9 +24,8 @@ CacheBank::CacheBank(const sc_core::sc_module_name& name, CacheCommons& commons,
       core_entrance_(from_cores.entrance),
       free_entries_{config().misses, config().far_requests},
       tags_(commons.sets, place.half, place.lines, config().replacement),
-      misses_(config().misses + config().far_requests),
       atomic_unit_(Bus::with_unit_time(wheel_.clock().exact_cycles(config().atomic_time))) {
-  for (Miss& miss : misses_) unused_misses_.push_back(&miss);
+  misses_.reserve(config().misses + config().far_requests);
   from_cores.on_debug = from_far.on_debug = [this](Transaction& transaction) { debug(transaction); };
 }
 

@@ -97,6 +97,7 @@ class CacheBank : public sc_core::sc_module {
   [[gnu::noinline]] Slot allocate(Address address, CacheSet& set, const Attributes& attributes, bool is_copy);
   [[gnu::noinline]] void write_back(Slot slot, Miss* waiting);
   [[gnu::noinline]] void drop(Slot slot);
+  [[gnu::cold, gnu::noinline]] void add_miss() { unused_misses_.push_back(&misses_.emplace_back()); }
   Miss& open_miss(Slot slot, Address address);
   void fetch(Miss& miss, SectorMask sectors);
   [[gnu::noinline]] void send_deferred(Miss& miss);
@@ -160,7 +161,7 @@ class CacheBank : public sc_core::sc_module {
   std::vector<Miss*> unused_misses_;
   TagArray tags_;
 
-  std::vector<Miss> misses_;
+  std::vector<Miss> misses_;  ///< Made as they are needed, in room that is reserved, so that none moves.
   Cycle invalidated_at_ = 0;
   Bus atomic_unit_;
   Turns<61> line_turns_;

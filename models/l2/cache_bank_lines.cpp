@@ -167,6 +167,7 @@ void CacheBank::drop(Slot slot) {
 }
 
 CacheBank::Miss& CacheBank::open_miss(Slot slot, Address address) {
+  if (unused_misses_.empty()) add_miss();
   Miss& miss = *unused_misses_.back();
   unused_misses_.pop_back();
   Line& line = slot.line();

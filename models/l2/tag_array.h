@@ -82,7 +82,8 @@ class TagArray {
   template <class Visit>
   void for_each_line(Visit visit) const {
     for (Count number = 0; number < sets_.base(); ++number) {
-      for (Slot slot{&set(number), 0}; slot.way < ways_; ++slot.way) {
+      for (std::uint64_t ways = ~set(number).empty & low_bits(ways_); ways != 0; ways &= ways - 1) {
+        const Slot slot{&set(number), static_cast<std::uint32_t>(std::countr_zero(ways))};
         if (slot.tag() != kNoTag) visit(slot);
       }
     }
