@@ -42,7 +42,7 @@ DramCommons::DramCommons(Wheel& the_wheel, const DramConfig& the_config)
       timebase(wheel.clock().hertz, config.hertz),
       timing(config.timing()),
       directions{reads(config, timing), writes(config, timing)},
-      per_column_gap((DramClock{1} << 32) / timing.ccd_l + 1),
+      column_gap(static_cast<Count>(timing.ccd_l)),
       bank_window(config.scheduler == DramScheduler::fcfs ? 1 : config.bank_window),
       look_back(std::llround(Probes::kLookBackSeconds / 4 * config.hertz)) {}
 

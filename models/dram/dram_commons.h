@@ -61,7 +61,7 @@ struct DramCommons {
   const DramTimebase timebase;
   const DramTiming timing;
   const std::array<DramDirection, 2> directions;  ///< Of reads and of writes.
-  const DramClock per_column_gap;                 ///< 2^32 over tCCD_L, to divide by it.
+  const Radix column_gap;
   const Count bank_window;
   const DramClock look_back;  ///< How far a precharge or an activate may be dated back.
 

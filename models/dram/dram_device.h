@@ -58,15 +58,15 @@ class DramDevice {
   [[nodiscard]] DramClock row_ready(const RowWork& work, bool is_write, DramClock from) const {
     const DramClock spaced =
         std::max(groups_[work.group].next_activate, next_activate_) + commons_.directions[is_write].rcd;
-    return std::max(std::max(from + work.length, work.bank_ready), spaced & -DramClock{work.activates});
+    return std::max(std::max(from + work.length, work.bank_ready), pick(work.activates, spaced, 0));
   }
 
   /// The first clock from `from` on at which the data bus could take any run of this kind.
   [[nodiscard]] DramClock next_column(bool is_write, DramClock from) const {
     const DramClock start = std::max(from, next_column_[is_write]);
     // The latest run, being in one bank group, leaves gaps: one that starts before its end slots into them.
-    const DramClock end = std::max(after_columns_, start);
-    return end - ((end - start) * commons_.per_column_gap >> 32) * timing().ccd_l;
+    const DramClock early = std::max(after_columns_, start) - start;
+    return start + static_cast<DramClock>(commons_.column_gap.remainder(static_cast<Count>(early)));
   }
 
   /// The same, for a run in the given bank group.

@@ -2,6 +2,7 @@
 
 #include "models/common/schema.h"
 #include "models/gpu/warp.h"
+#include "models/l2/cache_set.h"
 
 namespace atlasim {
 
@@ -19,7 +20,7 @@ void GpuConfig::declare(Schema& schema) {
                   "From the last warp's arrival at a grid barrier to its release");
 
   schema.size("l1.capacity", l1_capacity, {128, 4 * kMiB}, "Data cache of one SM");
-  schema.count("l1.ways", l1_ways, {1, 64}, "Lines of one set");
+  schema.count("l1.ways", l1_ways, {1, kMaxWays}, "Lines of one set");
   schema.size("l1.fetch_size", l1_fetch_size, {16, 512}, "The aligned range that an L1 miss asks for").power_of_two();
   schema.duration("l1.latency", l1_latency, "The load pipeline, which every load and atomic passes, hit or not");
 }

@@ -13,7 +13,7 @@ constexpr std::array<std::string_view, 3> kFarCopyNames{"always", "evict_first",
 
 void CacheConfig::declare(Schema& schema) {
   schema.size("l2.capacity", capacity, {kKiB, 8 * kGiB}, "Of one die, both halves together");
-  schema.count("l2.ways", ways, {1, 64}, "Lines in a set");
+  schema.count("l2.ways", ways, {1, kMaxWays}, "Lines in a set");
   schema.count("l2.banks", banks, {1, 1024}, "Of one die, both halves together");
   schema.count("l2.halves", halves, {1, 2}, "With 2, each address has a home half, and a link joins them");
   schema.choice("l2.far_copy", far_copy, kFarCopyNames, "Whether a far line is copied into the user's half");
