@@ -33,7 +33,7 @@ class StallGuard final : public YAML::EventHandler {
 
 bool is_under(const std::string& name, const std::string& prefix) {
   return name.size() > prefix.size() && name[prefix.size()] == '.' &&
-         std::ranges::equal(std::string_view(name).substr(0, prefix.size()), prefix, {}, ascii_upper, ascii_upper);
+         equal_ignoring_case(std::string_view(name).substr(0, prefix.size()), prefix);
 }
 
 class Flattener {

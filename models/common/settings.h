@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace atlasim {
@@ -21,6 +22,10 @@ struct Setting {
 inline constexpr auto ascii_upper = [](char letter) {
   return letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter;
 };
+
+inline bool equal_ignoring_case(std::string_view left, std::string_view right) {
+  return std::ranges::equal(left, right, {}, ascii_upper, ascii_upper);
+}
 
 struct IgnoringCase {
   bool operator()(const std::string& left, const std::string& right) const {

@@ -21,8 +21,7 @@ constexpr std::array<std::string_view, 3> kTraceSyntax{
 std::string shown_word(std::string_view word) { return fmt::format("{:?}", word.substr(0, 40)); }
 
 bool is_word(std::string_view word, std::initializer_list<std::string_view> names) {
-  return std::ranges::any_of(
-      names, [&](std::string_view name) { return std::ranges::equal(word, name, {}, ascii_upper, ascii_upper); });
+  return std::ranges::any_of(names, [&](std::string_view name) { return equal_ignoring_case(word, name); });
 }
 
 /// A leading 0x means hexadecimal in any place.
