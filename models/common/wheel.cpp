@@ -54,6 +54,7 @@ void Wheel::add(void* owner, void* item, Cycle at, Step::Action action) {
   Step& step = *std::exchange(unused_, unused_->next);
   step = {&none_, action, owner, item};
   insert(step, std::max(at, now_));
+  if (unused_ == nullptr) add_spare_step();
 }
 
 void Wheel::set(void* owner, Timer& timer, Cycle at, Step::Action action) {
@@ -71,7 +72,6 @@ inline void Wheel::insert(Step& step, Cycle at) {
 inline void Wheel::link(Step& step, Cycle at) {
   *std::exchange(slots_[at % kSlots].end, &step.next) = &step;
   occupied_[at % kSlots] = Mark::set;
-  if (unused_ == nullptr) add_spare_step();
 }
 
 void Wheel::add_spare_step() { unused_ = &steps_.emplace_back(); }
@@ -82,7 +82,6 @@ void Wheel::insert_beyond_horizon(Step& step, Cycle at) {
   } else {
     distant_.emplace_back(at, &step);
     first_distant_ = std::min(first_distant_, at);
-    if (unused_ == nullptr) add_spare_step();
   }
   if (!is_turning()) wake_.notify(delay_until(at));
 }

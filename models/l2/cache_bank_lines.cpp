@@ -252,7 +252,7 @@ void CacheBank::filled(Transaction& transaction) {
   } else {
     commons_.context.transactions.release(transaction);
   }
-  if (miss.writebacks == 0 && !miss.is_lent) serve_waiters(miss, served);
+  if (miss.writebacks == 0) serve_waiters(miss, served);
 }
 
 void CacheBank::written_back(Transaction& transaction) {
@@ -260,10 +260,11 @@ void CacheBank::written_back(Transaction& transaction) {
   commons_.context.transactions.release(transaction);
   if (miss == nullptr || --miss->writebacks > 0) return;
   send_deferred(*miss);
-  if (!miss->is_lent) serve_waiters(*miss, Served::miss);
+  serve_waiters(*miss, Served::miss);
 }
 
 void CacheBank::serve_waiters(Miss& miss, Served served) {
+  if (miss.is_lent) return;  // The others keep their places behind it.
   Line& line = miss.slot.line();
   while (!miss.waiters.empty()) {
     Transaction& waiter = miss.waiters.front();

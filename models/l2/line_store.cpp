@@ -44,10 +44,9 @@ SectorMask LineStore::fill(Slot slot, const Transaction& transaction) {
 
 void LineStore::give_up(Slot slot, Transaction& writeback) {
   read(slot, writeback);
-  const Line& line = slot.line();
-  if ((line.dirty & ~line.valid) == 0) return;
-  const std::uint32_t partial = touched(writeback) & ~line.valid;
-  if (partial != 0 && carries_data_) enable_known_bytes(slot, writeback);
+  const std::uint32_t partial = touched(writeback) & ~slot.line().valid;
+  if (partial == 0) return;
+  if (carries_data_) enable_known_bytes(slot, writeback);
   forget_partial(slot, partial);
 }
 
