@@ -55,7 +55,6 @@ class AscendcKernel final : public Kernel {
     } else {
       resolve_entry(schema);
     }
-    name_ = entry_.empty() ? launcher_->request.launch.name : entry_;
     Bytes bytes = 0;
     for (const Tensor& tensor : tensors) bytes += tensor.bytes;
     needs_values_ |= build_.reads_values();
@@ -67,8 +66,10 @@ class AscendcKernel final : public Kernel {
                 (data_ == Choice::automatic && bytes <= kAlwaysDataBytes);
   }
 
-  [[nodiscard]] std::optional<std::string> own_name() const override { return name_; }
-  [[nodiscard]] bool has_unnamed_inputs() const override { return main_may_read_files_; }
+  [[nodiscard]] std::optional<std::string> own_name() const override {
+    return entry_.empty() ? launcher_->request.launch.name : entry_;
+  }
+  [[nodiscard]] bool has_unnamed_inputs() const override { return uses_main_ && build_.may_read_files(); }
 
   void attach(Chip& chip) override {
     const bool checks = chip.context.carries_data;
@@ -201,7 +202,6 @@ class AscendcKernel final : public Kernel {
     words.insert(words.end(), main_arguments_.begin(), main_arguments_.end());
     try {
       main_kind_ = launcher_->kinds().back();
-      main_may_read_files_ = build_.library(main_kind_).may_read_files();
       launcher_->host.start(build_.library(main_kind_).find<HostProgram::Main*()>("atlasim_main")(),
                             build_.source_folder(), words);
       const auto first = launcher_->host.next_launch();
@@ -263,9 +263,7 @@ class AscendcKernel final : public Kernel {
   std::filesystem::path folder_;
   std::string entry_origin_;
   std::optional<Launcher> launcher_;
-  std::string name_;
   bool uses_main_ = false;
-  bool main_may_read_files_ = false;
   CoreKind main_kind_{};
   std::vector<device::Argument> values_;
   bool needs_values_ = false;

@@ -76,4 +76,8 @@ bool Build::reads_values() const {
   });
 }
 
+bool Build::may_read_files() const {
+  return std::ranges::any_of(libraries_, [](const auto& built) { return built.second.may_read_files(); });
+}
+
 }  // namespace atlasim::ascendc

@@ -33,6 +33,7 @@ class Build {
   const Library& library(CoreKind kind);
   /// Whether any code that has been compiled is handed a value from a tensor.
   [[nodiscard]] bool reads_values() const;
+  [[nodiscard]] bool may_read_files() const;
 
  private:
   device::Host* host_ = nullptr;
